@@ -1,0 +1,1 @@
+"""Keras models, their losses and the shipped weights. Only `catalogue` works without Keras."""

@@ -1,0 +1,27 @@
+"""Opening `.keras` files. They name their classes as registered with Keras, under `lfnets>`."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import keras
+
+from data_pipeline.errors import InputError
+from models.lfcnn import LFCNN
+
+_CLASSES = {keras.saving.get_registered_name(LFCNN): LFCNN}
+
+
+def load_model(path: Path) -> LFCNN:
+    """Build one of our classes from the file's settings and read its weights.
+
+    `keras.saving.load_model` would build whatever the file names; this runs nothing from it.
+    """
+    try:
+        with zipfile.ZipFile(path) as archive:
+            saved = json.loads(archive.read("config.json"))
+        model = _CLASSES[saved["registered_name"]](**saved["config"])
+        model.load_weights(path)
+    except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+        raise InputError(f"{path} is damaged, or is not a .keras model made by lfnets") from error
+    return model
