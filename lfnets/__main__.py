@@ -1,0 +1,5 @@
+"""`python -m lfnets`."""
+
+from lfnets.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The comparison methods that are not networks."""

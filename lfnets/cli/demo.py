@@ -1,0 +1,42 @@
+"""`lfnets demo`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from lfnets.cli.arguments import AddParser
+
+_SEED, _SIZE = 4, (256, 256)
+
+
+def register(add_parser: AddParser) -> None:
+    parser = add_parser("demo", help="render a scene, upscale it, and show the result")
+    parser.add_argument("--out", type=Path, default=Path("demo"), metavar="DIR")
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> None:
+    from data_pipeline.formats import write
+    from data_pipeline.output import claim_folder, write_record
+    from data_pipeline.rendering import render_scene
+    from lfnets.evaluation.figures import side_by_side
+    from lfnets.evaluation.protocols import TableOne
+    from lfnets.inference.methods import DEFAULT
+    from lfnets.inference.upscaling import upscale
+
+    record, picture = options.out / "demo.json", options.out / "comparison.png"
+    claim_folder(record, "demo", [picture.name, "input", "truth"])
+    job = TableOne(render_scene(_SEED, TableOne.GRID, _SIZE).stream().collect())
+    print(f"Rendered {job.truth.shape}, and reduced them to {job.given.shape}.", flush=True)
+
+    shown, panels, scores = (3, 3), {}, {}  # that view is one of the new ones
+    for model in "bicubic", DEFAULT:
+        result = upscale(job.given, job.SCALE, job.GRID, model)
+        scores[model] = job.score(result.views()).psnr.mean
+        panels[f"{model}, {scores[model]:.2f} dB"] = result.view(*shown)
+        print(f"{model:<8} PSNR {scores[model]:.2f} dB over the new views", flush=True)
+
+    write_record(record, "demo", {"psnr": scores})
+    side_by_side(picture, panels | {"truth": job.truth.view(*shown)})
+    write(options.out / "input", job.given, overwrite=True)
+    write(options.out / "truth", job.truth, overwrite=True)
+    print(f"Wrote {picture}, and the input and true views beside it.")

@@ -1,0 +1,36 @@
+"""Settings for native code in the command's process. Importing `lfnets` changes none."""
+
+import ctypes
+import os
+import platform
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
+
+
+@contextmanager
+def silence_native_logs() -> Iterator[None]:
+    """Drop what TensorFlow and the image decoders print. Python's own stderr is kept.
+
+    TensorFlow prints its first lines whatever its log level. Setting TF_CPP_MIN_LOG_LEVEL
+    oneself shows everything again.
+    """
+    if "TF_CPP_MIN_LOG_LEVEL" in os.environ:
+        yield
+        return
+    encoding = sys.stderr.encoding
+    with open(os.dup(2), "w", 1, encoding, "backslashreplace") as kept, redirect_stderr(kept):
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(kept.fileno(), 2)
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from returning each step's buffers to the system, only to ask for them again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 512 << 20)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)

@@ -1,0 +1,85 @@
+"""LFCNN on a whole light field: Y, Cb and Cr each pass through the same networks."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice, pairwise
+
+import numpy as np
+
+from data_pipeline.colour import from_ycbcr, to_ycbcr
+from data_pipeline.errors import InputError
+from data_pipeline.light_field import Grid, LightField, Position
+from data_pipeline.pixels import Image
+from data_pipeline.resize import enlarge
+from data_pipeline.sampling import Pattern
+from lfnets.inference.compiled import TILE, CompiledStack
+from models.lfcnn import CENTRAL, HORIZONTAL, LFCNN, SINGLE, VERTICAL
+
+
+class LFCNNMethod:
+    """A pass doubles the pixels, or takes S views to 2S - 1. Larger jobs take several passes."""
+
+    def __init__(self, model: LFCNN, name: str, dtype: str, tile: int = TILE) -> None:
+        self._model, self._name = model, name
+        self._stack = cache(lambda kind: CompiledStack(model.stack(kind), dtype, tile))
+
+    def __call__(
+        self, field: LightField, scale: int, grid: Grid
+    ) -> Iterator[tuple[Position, Image]]:
+        views: Iterator[Image] = (to_ycbcr(view) for _, view in field.views())  # row by row
+        for _ in range(self._spatial_passes(scale)):
+            views = (self._run(SINGLE, enlarge(view, self._model.scale)) for view in views)
+        before = field.grid
+        for after in self._angular_passes(field.grid, grid):
+            views, before = self._fill(views, before, after), after
+        return (
+            ((row, column), from_ycbcr(view).clip(0, 1))
+            for (row, column), view in zip(np.ndindex(grid), views, strict=True)
+        )
+
+    def _spatial_passes(self, scale: int) -> int:
+        own = self._model.scale
+        for passes in range(3):
+            if own**passes == scale:
+                return passes
+        if self._model.spatial is None:
+            raise InputError(f"{self._name} only makes new views: give --views, with --scale 1")
+        raise InputError(f"{self._name} enlarges by {own}, so it cannot enlarge by {scale}")
+
+    def _angular_passes(self, grid: Grid, wanted: Grid) -> list[Grid]:
+        if grid != wanted and self._model.angular is None:
+            raise InputError(f"{self._name} only enlarges views, and cannot make new ones")
+        passes, (rows, columns) = [], grid
+        while rows < wanted[0] or columns < wanted[1]:
+            rows = 2 * rows - 1 if rows < wanted[0] else rows
+            columns = 2 * columns - 1 if columns < wanted[1] else columns
+            passes.append((rows, columns))
+        if (rows, columns) != wanted:
+            raise InputError(
+                f"{self._name} puts new views halfway between others, so it cannot take "
+                f"{grid[0]}x{grid[1]} views to {wanted[0]}x{wanted[1]}; "
+                f"ask for {rows}x{columns}, or use --model bicubic"
+            )
+        return passes
+
+    def _fill(self, views: Iterator[Image], before: Grid, after: Grid) -> Iterator[Image]:
+        """One angular pass, holding two rows of views at a time."""
+        taller, wider = after[0] > before[0], after[1] > before[1]
+        above: list[Image] = []
+        while row := list(islice(views, before[1])):
+            if above and taller:
+                yield self._run(VERTICAL, above[0], row[0])
+                for top, bottom in zip(pairwise(above), pairwise(row), strict=True):
+                    if wider:
+                        yield self._run(CENTRAL, *top, *bottom)
+                    yield self._run(VERTICAL, top[1], bottom[1])
+            above = row
+            yield row[0]
+            for left, right in pairwise(row):
+                if wider:
+                    yield self._run(HORIZONTAL, left, right)
+                yield right
+
+    def _run(self, kind: Pattern, *views: Image) -> Image:
+        planes = np.stack([view.transpose(2, 0, 1) for view in views], axis=-1)
+        return np.stack(list(self._stack(kind.name)(planes)[..., 0]), axis=-1)
