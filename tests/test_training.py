@@ -1,0 +1,113 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import lfnets
+from lfnets.cli import main
+from models.catalogue import locate
+from models.loading import load_model
+
+SMALL = "--rendered", "2"
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    root = tmp_path_factory.mktemp("runs")
+    for task in "spatial", "angular":
+        assert main(["train", task, *SMALL, "--steps", "20", "--out", str(root / task)]) == 0
+    return root
+
+
+def checkpoint(run):
+    with np.load(run / "checkpoint.npz") as saved:
+        return {name: saved[name] for name in saved if name != "seconds"}
+
+
+def curves(logs):
+    events = EventAccumulator(str(logs), {"tensors": 0}).Reload()
+    return {
+        tag: {event.step: tf.make_ndarray(event.tensor_proto) for event in events.Tensors(tag)}
+        for tag in events.Tags()["tensors"]
+    }
+
+
+def test_a_run_learns_and_records_the_papers_settings(runs):
+    settings = json.loads((runs / "angular" / "settings.json").read_text())["settings"]
+    assert (settings["optimizer"], settings["learning_rate"]) == ("adam", 1e-4)
+    assert checkpoint(runs / "angular")["best_step"] == 20
+
+
+def test_tensorboard_shows_curves_and_pictures(runs):
+    model, bicubic = (curves(runs / "spatial" / "logs" / name) for name in ("model", "bicubic"))
+    assert model["train/learning_rate"][20] == pytest.approx(1e-4)
+    assert 0 < model["train/loss"][20] < 1
+    assert model["validation/psnr"][0] < model["validation/psnr"][20]
+    assert list(bicubic["validation/psnr"]) == [0, 20]
+    width, height, png = model["input, result, truth/scene 0"][20]
+    assert (int(width), png[1:4]) == (3 * int(height), b"PNG")
+
+
+def test_a_resumed_run_equals_an_unbroken_one(command, runs, tmp_path):
+    job = "train", "angular", *SMALL, "--out", tmp_path
+    command(*job, "--steps", 7)
+    assert "from step 7" in command(*job, "--steps", 20)[1]
+    np.testing.assert_equal(checkpoint(tmp_path), checkpoint(runs / "angular"))
+    assert "raise --steps" in command(*job, "--steps", 20)[1]
+
+
+def test_resuming_with_other_settings_is_refused(refused, runs):
+    error = refused("train", "angular", *SMALL, "--seed", 1, "--out", runs / "angular")
+    assert "seed was 0, now 1" in error
+
+
+def test_joint_starts_from_both_runs_and_its_result_upscales(command, runs, tmp_path, scene):
+    init = "--init", runs / "spatial", runs / "angular"
+    assert command("train", "joint", *SMALL, *init, "--steps", 1, "--out", tmp_path)[0] == 0
+    joint = load_model(tmp_path / "best.keras")
+    for part in "spatial", "angular":
+        start = getattr(load_model(runs / part / "best.keras"), part)
+        np.testing.assert_allclose(getattr(joint, part).conv2.kernel, start.conv2.kernel, atol=2e-5)
+    assert lfnets.upscale(scene, 2, (5, 9), model=tmp_path).shape == (5, 9, 96, 112, 3)
+
+
+def test_half_a_model_does_only_its_half(refused, runs, folder, tmp_path):
+    out = tmp_path / "out"
+    job = "upscale", folder, out, "--model"
+    assert "cannot make new" in refused(*job, runs / "spatial", "--views", "9x9")
+    assert "only makes new" in refused(*job, runs / "angular")
+    assert "angular net" in refused("train", "joint", "--init", runs / "spatial", "--out", out)
+    assert not out.exists()
+
+
+def test_the_best_weights_outlast_worse_ones(command, folder, tmp_path):
+    harmful = "--init", "lfcnn", "--learning-rate", 0.1, "--minutes", 0.001
+    assert command("train", "spatial", "--data", folder, *harmful, "--out", tmp_path)[0] == 0
+    assert checkpoint(tmp_path)["step"] > 0
+    best, shipped = (load_model(locate(name)).spatial for name in (str(tmp_path), "lfcnn"))
+    np.testing.assert_equal(best.get_weights(), shipped.get_weights())
+
+
+def test_divergence_stops_the_run(command, tmp_path):
+    job = "train", "spatial", *SMALL, "--learning-rate", 1e30, "--steps", 9, "--out", tmp_path
+    status, _, error = command(*job)
+    assert (status, "diverged" in error) == (2, True)
+    assert checkpoint(tmp_path)["step"] == 0
+
+
+def test_validating_on_a_training_scene_is_refused(refused, folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    job = "train", "spatial", "--data", folder, "--validate", copy, "--out", tmp_path / "run"
+    assert "is validation scene" in refused(*job)
+
+
+def test_a_stored_run_of_format_1_resumes(command, tmp_path):
+    run = shutil.copytree(Path(__file__).with_name("stored_run"), tmp_path / "run")
+    before = checkpoint(run)
+    assert "from step 5" in command("train", "spatial", *SMALL, "--steps", 6, "--out", run)[1]
+    np.testing.assert_allclose(checkpoint(run)["arr_0"], before["arr_0"], atol=2e-4)
+    assert load_model(Path(__file__).with_name("stored_run") / "best.keras").scale == 2
