@@ -1,9 +1,12 @@
 """Score methods under a published protocol. The same as `lfnets evaluate`.
 
     python evaluate.py table1 --data scenes/buddha scenes/mona
+    python evaluate.py spatial --scale 4 --data BasicLFSR/datasets
+    python evaluate.py angular --data scenes/test
 
-table1 is Table I of Yoon et al. 2017: from 5x5 views at half size to 9x9 at full size. It is
-printed beside the figures of the paper, and written as Markdown, CSV, LaTeX and results.json.
+table1 is Table I of Yoon et al. 2017: from 5x5 views at half size to 9x9 at full size. spatial
+enlarges 5x5 views, and angular takes 2x2 views to 7x7. Each table is printed beside published
+figures, and written as Markdown, CSV, LaTeX and results.json.
 The protocols are in lfnets/evaluation/protocols.py.
 """
 

@@ -108,6 +108,14 @@ class LightField:
             array=None,
         )
 
+    def central(self, side: int) -> "LightField":
+        """The `side` x `side` views around the centre, which must all exist."""
+        rows, columns = (range(mid - side // 2, mid - side // 2 + side) for mid in self.centre)
+        if side > min(self.grid):
+            raise InputError(f"{self.source} has {self.shape}; this job needs {side}x{side}")
+        self.require((row, column) for row in rows for column in columns)
+        return self.select(rows, columns)
+
     def map(self, change: Callable[[Image], Image]) -> "LightField":
         """The field whose views are `change(view)`, which may alter their size and channels."""
         size = change(self.load(self.positions()[0])).shape
@@ -155,18 +163,19 @@ def view_name(position: Position) -> str:
 
 def as_light_field(field: LightField | ArrayLike) -> LightField:
     """Wrap a (rows, columns, height, width, channels) array of floats or unsigned integers."""
-    if isinstance(field, LightField):
-        return field
-    array = np.asarray(field)
+    return field if isinstance(field, LightField) else from_array(np.asarray(field), "the array")
+
+
+def from_array(array: NDArray[Any], source: str) -> LightField:
     if array.ndim != 5 or array.shape[-1] not in (1, 3) or array.size == 0:
         raise InputError(
-            "expected a LightField (see lfnets.read) or an array of shape (rows, columns, height, "
-            f"width, 1 or 3 channels), got {type(field).__name__} of shape {array.shape}"
+            f"{source} has shape {array.shape}; expected (rows, columns, height, width, 1 or 3 "
+            "channels), or a LightField from lfnets.read"
         )
 
     def load(position: Position) -> Image:
-        return to_float(array[position], f"view {view_name(position)} of the array")
+        return to_float(array[position], f"view {view_name(position)} of {source}")
 
     shape = Shape(*array.shape)
     present = np.ones(shape.grid, bool)
-    return LightField(shape, load, present, bit_depth_of(array, "the array"))
+    return LightField(shape, load, present, bit_depth_of(array, source), source=source)

@@ -4,14 +4,14 @@ import numpy as np
 import tensorflow as tf
 
 from data_pipeline.pixels import Image
-from data_pipeline.sampling import PatchSampler
+from data_pipeline.sampling import Sampler
 
 # A call into Python costs about as much as cutting a small batch, so each call cuts several.
 _BATCHES_A_CALL = 8
 
 
 def patch_dataset(
-    sampler: PatchSampler, batch: int, seed: tuple[int, ...], start: int = 0
+    sampler: Sampler, batch: int, seed: tuple[int, ...], start: int = 0
 ) -> tf.data.Dataset:
     """Endless batches from number `start` on. Each depends only on `seed` and its number."""
     example = sampler(np.random.default_rng(0), 1)

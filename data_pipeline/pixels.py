@@ -41,3 +41,9 @@ def to_integers(image: Image, bit_depth: int) -> NDArray[Any]:
     scaled = image.clip(0, 1)
     scaled *= np.iinfo(dtype).max
     return np.rint(scaled, out=scaled).astype(dtype)
+
+
+def brightening(image: Image) -> float:
+    """The gain that gives a dark image the range that networks are trained on; 1 for any other."""
+    usual, brightest = float(np.percentile(image[::4, ::4], 99.5)), float(image.max())
+    return max(1.0, 1 / max(usual / 0.6, brightest / 2, 1 / 50))

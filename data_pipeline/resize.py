@@ -50,6 +50,12 @@ def trim(image: Image, multiple: int) -> Image:
     return image[:height, :width]
 
 
+def matrix_of(resize: Callable[[Image], Image], length: int) -> Image:
+    """The matrix that does to one axis of this length what `resize` does to both."""
+    rows = np.eye(length, dtype=np.float32)[:, :, None, None].repeat(4, axis=2)
+    return np.stack([resize(row)[:, 0, 0] for row in rows], axis=1)
+
+
 def _taps(kernel: Kernel, factor: int) -> NDArray[np.float64]:
     """The kernel at the centres of the small pixels around one large pixel's centre."""
     count = 4 * factor - factor % 2

@@ -12,7 +12,8 @@ import keras
 from keras import KerasTensor as Tensor
 from keras import ops
 
-from data_pipeline.sampling import Pattern
+from data_pipeline.sampling.patterns import Pattern
+from models.compute import PLAIN, Compute
 
 CENTRE = 0.5
 
@@ -66,18 +67,13 @@ class AngularNet(keras.Model):
 
 @keras.saving.register_keras_serializable("lfnets")
 class LFCNN(keras.Model):
-    """The spatial net (unless `scale` is 1), then the angular net (if `new_views`).
+    """The spatial net (unless `scale` is 1), then the angular net (if `new_views`)."""
 
-    `hidden_dtype` is a Keras dtype policy for training. It is not saved.
-    """
-
-    def __init__(
-        self, scale: int = 2, new_views: bool = True, hidden_dtype: str = "float32"
-    ) -> None:
+    def __init__(self, scale: int = 2, new_views: bool = True, compute: Compute = PLAIN) -> None:
         super().__init__(name="lfcnn", dtype="float32")
         self.scale = int(scale)
-        self.spatial = SpatialNet(hidden_dtype) if scale > 1 else None
-        self.angular = AngularNet(hidden_dtype) if new_views else None
+        self.spatial = SpatialNet(compute.policy) if scale > 1 else None
+        self.angular = AngularNet(compute.policy) if new_views else None
         self.built = True
 
     def get_config(self) -> dict[str, Any]:

@@ -7,12 +7,15 @@ from pathlib import Path
 import keras
 
 from data_pipeline.errors import InputError
+from models.compute import PLAIN, Compute
+from models.fusion import Fusion
 from models.lfcnn import LFCNN
+from models.sweep import Sweep
 
-_CLASSES = {keras.saving.get_registered_name(LFCNN): LFCNN}
+_CLASSES = {keras.saving.get_registered_name(kind): kind for kind in (LFCNN, Fusion, Sweep)}
 
 
-def load_model(path: Path) -> LFCNN:
+def load_model(path: Path, compute: Compute = PLAIN) -> keras.Model:
     """Build one of our classes from the file's settings and read its weights.
 
     `keras.saving.load_model` would build whatever the file names; this runs nothing from it.
@@ -20,7 +23,7 @@ def load_model(path: Path) -> LFCNN:
     try:
         with zipfile.ZipFile(path) as archive:
             saved = json.loads(archive.read("config.json"))
-        model = _CLASSES[saved["registered_name"]](**saved["config"])
+        model = _CLASSES[saved["registered_name"]](**saved["config"], compute=compute)
         model.load_weights(path)
     except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is damaged, or is not a .keras model made by lfnets") from error

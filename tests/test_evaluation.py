@@ -3,11 +3,12 @@ import json
 
 import numpy as np
 import pytest
+import scipy.io
 from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 
 import lfnets
 from lfnets.evaluation.metrics import psnr, ssim
-from lfnets.evaluation.protocols import TableOne
+from lfnets.evaluation.protocols import TABLE_ONE, Trial
 from lfnets.evaluation.tables import Table
 
 
@@ -26,7 +27,7 @@ def test_metrics_agree_with_scikit_image(scene, channels):
 
 
 def test_table_one_scores_the_new_views_within_the_border(nine):
-    job = TableOne(nine)
+    job = Trial(TABLE_ONE, nine)
     assert job.given.shape == (5, 5, 20, 22, 3)
     result = np.zeros(job.truth.shape, np.float32)
     result[:, :, 9:-10, 9:-10] = np.asarray(job.truth)[:, :, 9:-10, 9:-10] + 0.001  # rounds away
@@ -46,7 +47,7 @@ def test_table1_writes_every_form_and_quotes_the_paper_for_its_scenes(command, t
     assert (out / "table1.md").read_text() in printed
     rows = list(csv.DictReader((out / "table1.csv").read_text().splitlines()))
     means = {(row["scene"], row["method"], row["source"]): row["PSNR mean"] for row in rows}
-    assert len(means) == 9
+    assert len(means) == 4 + 4 + 3
     assert means["Mona", "lfcnn", "paper"] == "37.99"
     recorded = json.loads((out / "results.json").read_text())["scenes"]["mine"]["lfcnn"]["psnr"]
     assert means["mine", "lfcnn", "measured"] == f"{np.mean([*recorded['views'].values()]):.2f}"
@@ -64,6 +65,31 @@ def test_table1_refuses_other_grids_and_other_peoples_results(refused, folder, t
     assert "needs 9x9" in refused("evaluate", "table1", "--data", folder)
     (tmp_path / "results.json").write_text("{}")
     assert "results.json" in refused("evaluate", "table1", "--out", tmp_path)
+
+
+def test_spatial_averages_views_then_scenes_then_sets(command, tmp_path):
+    for seed, name in enumerate(["A/test/one", "A/test/two", "B/test/three", "A/training/no"]):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        views = np.asarray(lfnets.render_scene(seed, (7, 7), (18, 21)), float)
+        scipy.io.savemat(tmp_path / f"{name}.mat", {"LF": views})
+    (tmp_path / "B" / "training").mkdir()
+    out = tmp_path / "out"
+    job = "evaluate", "spatial", "--scale=4", "--model=bilinear", "--data", tmp_path, "--out", out
+    assert "DistgSSR 32.12" in command(*job)[1]
+    scenes = json.loads((out / "results.json").read_text())["scenes"]
+    one, two, three = (scores["bicubic"]["psnr"]["mean"] for scores in scenes.values())
+    assert (
+        f"all sets,mean,bicubic,{(one + two) / 4 + three / 2:.2f}"
+        in (out / "spatial.csv").read_text()
+    )
+
+
+def test_angular_scores_45_views(command, tmp_path):
+    lfnets.write(tmp_path / "scene", lfnets.render_scene(0, (9, 9), (64, 64)))
+    assert command("evaluate", "angular", "--data", tmp_path / "scene", "--out", tmp_path)[0] == 0
+    scores = json.loads((tmp_path / "results.json").read_text())["scenes"]["scene"]
+    assert len(scores["default"]["psnr"]["views"]) == 45
+    assert scores["default"]["psnr"]["mean"] > scores["bilinear"]["psnr"]["mean"] + 3
 
 
 def test_names_stay_text():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data_pipeline.rendering import render_scene, rendered_set
+from data_pipeline.rendering import SceneKind, render_scene, rendered_set
 
 
 @given(st.integers(0, 10**6), st.integers(1, 17), st.integers(1, 17), st.integers(8, 40))
@@ -39,5 +39,8 @@ def test_the_disparity_map_aligns_views_better_than_any_offset_from_it(seed):
 
 
 def test_splits_share_no_scene():
-    splits = [rendered_set(split, 3, (1, 1), (8, 8)) for split in ("train", "validation", "test")]
+    splits = [
+        rendered_set(split, 3, SceneKind((1, 1), (8, 8)))
+        for split in ("train", "validation", "test")
+    ]
     assert len({field.view(0, 0).tobytes() for split in splits for field in split}) == 9

@@ -105,6 +105,23 @@ def test_validating_on_a_training_scene_is_refused(refused, folder, tmp_path):
     assert "is validation scene" in refused(*job)
 
 
+@pytest.mark.parametrize(
+    ("task", "model", "init", "job"),
+    [
+        ("spatial", "fusion", "fusion-x2", {"scale": 4}),
+        ("angular", "sweep", "sweep", {"views": (9, 9)}),
+    ],
+)
+def test_the_default_models_train_and_their_runs_upscale(
+    command, tmp_path, scene, task, model, init, job
+):
+    options = "--model", model, "--init", init, "--scale", 4, "--optimizer=adam", "--steps", 2
+    assert command("train", task, *SMALL, *options, "--out", tmp_path)[0] == 0
+    assert checkpoint(tmp_path)["step"] == 2
+    made, plain = (lfnets.upscale(scene, model=name, **job) for name in (tmp_path, "bicubic"))
+    assert 20 < lfnets.compare(plain, made).psnr.min < 60
+
+
 def test_a_stored_run_of_format_1_resumes(command, tmp_path):
     run = shutil.copytree(Path(__file__).with_name("stored_run"), tmp_path / "run")
     before = checkpoint(run)

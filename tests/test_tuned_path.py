@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 from scipy.ndimage import uniform_filter
 
 import lfnets
-from lfnets.evaluation.protocols import TableOne
+from lfnets.evaluation.protocols import TABLE_ONE, Trial
 from lfnets.inference.compiled import CompiledStack
 from lfnets.inference.lfcnn import LFCNNMethod
 from lfnets.inference.tiling import run_tiled
 from models.catalogue import locate
+from models.compute import Compute
 from models.loading import load_model
 
 
@@ -20,14 +21,20 @@ def model():
 
 @given(st.integers(1, 70), st.integers(1, 70), st.integers(0, 5), st.integers(1, 30))
 def test_tiled_equals_whole(height, width, halo, inner):
-    def network(tiles):
-        assert max(tiles.shape[1:3]) <= 2 * halo + inner
-        return uniform_filter(tiles, 2 * halo + 1, mode="constant", axes=(1, 2))
-
     images = np.random.default_rng(0).random((2, height, width, 1), np.float32)
-    whole = uniform_filter(images, 2 * halo + 1, mode="constant", axes=(1, 2))
-    tiled = run_tiled(network, images, halo, 2 * halo + inner, batch_pixels=2000)
-    np.testing.assert_allclose(tiled, whole, atol=1e-6)
+
+    def network(rows, columns):
+        blurred = uniform_filter(
+            images[:, rows, columns], 2 * halo + 1, mode="constant", axes=(1, 2)
+        )
+        return blurred.repeat(2, axis=1).repeat(2, axis=2)
+
+    def limited(rows, columns):
+        assert max(rows.stop - rows.start, columns.stop - columns.start) <= 2 * halo + inner
+        return network(rows, columns)
+
+    tiled = run_tiled(limited, (height, width), halo, 2 * halo + inner)
+    np.testing.assert_allclose(tiled, network(slice(None), slice(None)), atol=1e-6)
 
 
 @pytest.mark.parametrize(("kind", "views"), [("single", 1), ("vertical", 2), ("central", 4)])
@@ -40,10 +47,11 @@ def test_the_compiled_tiled_graph_equals_the_keras_model(model, scene, kind, vie
 
 
 @pytest.mark.parametrize("brightness", [1, 0.1])
-def test_bfloat16_scores_as_float32_does(model, brightness):
-    job = TableOne(lfnets.render_scene(2, (9, 9), (48, 48)).map(lambda view: brightness * view))
+def test_bfloat16_scores_as_float32_does(brightness):
+    scene = lfnets.render_scene(2, (9, 9), (48, 48)).map(lambda view: brightness * view)
+    trial = Trial(TABLE_ONE, scene)
+    models = (load_model(locate("lfcnn"), Compute(dtype)) for dtype in ("float32", "bfloat16"))
     exact, fast = (
-        job.score(LFCNNMethod(model, "lfcnn", dtype)(job.given, 2, (9, 9))).psnr.mean
-        for dtype in ("float32", "bfloat16")
+        trial.score(LFCNNMethod(m, "")(trial.given, 2, (9, 9))).psnr.mean for m in models
     )
     assert fast == pytest.approx(exact, abs=0.05)

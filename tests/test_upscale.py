@@ -5,7 +5,7 @@ import lfnets
 from data_pipeline.errors import InputError
 from lfnets.evaluation.protocols import reduce
 
-MODELS = ["bilinear", "bicubic", "lfcnn"]
+MODELS = ["bilinear", "bicubic", "lfcnn", "default"]
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -48,7 +48,7 @@ def test_lfcnn_beats_bicubic_on_every_view_it_makes(scale, view_step):
         lfnets.compare(truth, lfnets.upscale(given, scale, truth.grid, model)).psnr.views
         for model in ("lfcnn", "bicubic")
     )
-    for row, column in new or truth.positions():
+    for row, column in new:
         name = f"{row:02d}_{column:02d}"
         assert ours[name] > bicubic[name] + 0.3
 

@@ -6,7 +6,7 @@ import pytest
 
 import lfnets
 from data_pipeline.errors import InputError
-from data_pipeline.formats import read_scenes
+from data_pipeline.formats import find_scenes
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
@@ -77,8 +77,7 @@ def test_a_confusing_name_is_refused(folder, name, cause):
 def test_a_folder_of_scenes(folder, tmp_path, scene):
     lfnets.write(tmp_path / "more", scene)
     (tmp_path / "notes").mkdir()
-    sources = [found.source for found in read_scenes([tmp_path, folder])]
-    assert sources == [str(folder), str(tmp_path / "more"), str(folder)]
+    assert find_scenes([tmp_path, folder], "test") == [folder, tmp_path / "more", folder]
 
 
 def test_overwrite_leaves_no_stale_views(folder, scene):

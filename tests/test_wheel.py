@@ -14,7 +14,7 @@ for module in pkgutil.walk_packages(lfnets.__path__, "lfnets."):
     if module.name != "lfnets.__main__":
         importlib.import_module(module.name)
 exported = [getattr(lfnets, name) for name in lfnets.__all__]
-print(lfnets.upscale(lfnets.render_scene(0, (2, 2), (8, 8)), 2, (3, 3)).shape)
+print(lfnets.upscale(lfnets.render_scene(0, (2, 2), (8, 8)), 2, (3, 3), "lfcnn").shape)
 """
 
 

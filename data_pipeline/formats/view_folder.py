@@ -25,8 +25,8 @@ _WRITTEN_NAME = re.compile(r"\d{2,}_\d{2,}\.png")
 _FILE_BROWSER_CACHE = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\._.*")
 
 
-def holds_views(folder: Path) -> bool:
-    return any(map(_position, folder.iterdir()))
+def recognises(path: Path) -> bool:
+    return path.is_dir() and any(map(_position, path.iterdir()))
 
 
 def read(folder: Path) -> LightField:
@@ -56,7 +56,7 @@ def read(folder: Path) -> LightField:
     return LightField(shape, load, present, bit_depth, "view folder", str(folder))
 
 
-def write(folder: Path, stream: ViewStream) -> None:
+def write(folder: Path, stream: ViewStream, overwrite: bool) -> None:
     with staged(folder) as partial:
         partial.mkdir()
 
@@ -66,12 +66,15 @@ def write(folder: Path, stream: ViewStream) -> None:
 
         for _ in map_ahead(save, stream.views):
             pass
-        if folder.exists():  # files may have been put there while the views were being made
-            check_replaceable(folder)
+        check_free(folder, overwrite)  # it may have changed while the views were being made
 
 
-def check_replaceable(folder: Path) -> None:
-    """Raise unless the folder holds nothing but views as `write` names them."""
+def check_free(folder: Path, overwrite: bool) -> None:
+    """Raise unless the folder is absent, or may be overwritten and holds only views of ours."""
+    if not folder.exists():
+        return
+    if not overwrite:
+        raise InputError(f"{folder} exists; choose another name, or pass --overwrite")
     if not folder.is_dir():
         raise InputError(f"will not overwrite {folder}: it is not a folder of views")
     for path in sorted(folder.iterdir()):
@@ -100,10 +103,6 @@ def _list_views(folder: Path) -> dict[Position, Path]:
         if max(position) >= MAX_GRID_SIDE:
             raise InputError(f"{path}: a grid has at most {MAX_GRID_SIDE} rows and columns")
         files[position] = path.absolute()  # views load later, perhaps after a change of directory
-    if not files:
-        raise InputError(
-            f"{folder} holds no views; expected images named by row and column, as in 00_00.png"
-        )
     first = min(map(min, files))  # some tools count from 1
     return {(row - first, column - first): path for (row, column), path in sorted(files.items())}
 

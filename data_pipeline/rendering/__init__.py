@@ -1,5 +1,5 @@
 """Rendered scenes with exact disparity, for the demo, the tests and training without data."""
 
-from data_pipeline.rendering.scene import render_scene, rendered_set
+from data_pipeline.rendering.scene import SceneKind, render_scene, rendered_set
 
-__all__ = ["render_scene", "rendered_set"]
+__all__ = ["SceneKind", "render_scene", "rendered_set"]

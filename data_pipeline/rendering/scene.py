@@ -92,12 +92,25 @@ def render_scene(
     return LightField(Shape(*grid, *size, 3), load, present, 8, "rendered", f"scene-{seed}", truth)
 
 
+@dataclass(frozen=True)
+class SceneKind:
+    grid: Grid
+    size: Size
+    reach: tuple[float, float] = (1.5, 1.5)  # each scene's greatest disparity is between these
+    objects: tuple[int, int] = (10, 10)
+
+
 def rendered_set(
-    split: Literal["train", "validation", "test"], count: int, grid: Grid, size: Size
+    split: Literal["train", "validation", "test"], count: int, kind: SceneKind
 ) -> list[LightField]:
     """The first scenes of a fixed series. No scene is in two splits."""
-    seeds = range(_FIRST_SEED[split], _FIRST_SEED[split] + count)
-    return list(map_ahead(lambda seed: render_scene(seed, grid, size), seeds))
+
+    def render(seed: int) -> LightField:
+        rng = np.random.default_rng([seed, 1])
+        reach, objects = log_uniform(rng, *kind.reach), rng.integers(*kind.objects, endpoint=True)
+        return render_scene(seed, kind.grid, kind.size, (-reach, reach), int(objects))
+
+    return list(map_ahead(render, range(_FIRST_SEED[split], _FIRST_SEED[split] + count)))
 
 
 def _random_layers(

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 AddParser = Callable[..., ArgumentParser]
 
-MODEL_HELP = "lfcnn, bicubic, bilinear, a training run's folder or a .keras file"
+MODEL_HELP = "default, lfcnn, bicubic, bilinear, a training run's folder or a .keras file"
 
 
 def add_list(parser: ArgumentParser, name: str, metavar: str, text: str) -> None:

@@ -19,24 +19,24 @@ def run(options: Namespace) -> None:
     from data_pipeline.output import claim_folder, write_record
     from data_pipeline.rendering import render_scene
     from lfnets.evaluation.figures import side_by_side
-    from lfnets.evaluation.protocols import TableOne
-    from lfnets.inference.methods import DEFAULT
+    from lfnets.evaluation.protocols import TABLE_ONE, Trial
+    from lfnets.evaluation.scoring import SHOWN
     from lfnets.inference.upscaling import upscale
 
     record, picture = options.out / "demo.json", options.out / "comparison.png"
     claim_folder(record, "demo", [picture.name, "input", "truth"])
-    job = TableOne(render_scene(_SEED, TableOne.GRID, _SIZE).stream().collect())
+    job = Trial(TABLE_ONE, render_scene(_SEED, (9, 9), _SIZE))
     print(f"Rendered {job.truth.shape}, and reduced them to {job.given.shape}.", flush=True)
 
-    shown, panels, scores = (3, 3), {}, {}  # that view is one of the new ones
-    for model in "bicubic", DEFAULT:
-        result = upscale(job.given, job.SCALE, job.GRID, model)
+    panels, scores = {}, {}
+    for model in "bicubic", "default":
+        result = upscale(job.given, TABLE_ONE.scale, job.truth.grid, model)
         scores[model] = job.score(result.views()).psnr.mean
-        panels[f"{model}, {scores[model]:.2f} dB"] = result.view(*shown)
+        panels[f"{model}, {scores[model]:.2f} dB"] = result.view(*SHOWN)
         print(f"{model:<8} PSNR {scores[model]:.2f} dB over the new views", flush=True)
 
     write_record(record, "demo", {"psnr": scores})
-    side_by_side(picture, panels | {"truth": job.truth.view(*shown)})
+    side_by_side(picture, panels | {"truth": job.truth.view(*SHOWN)})
     write(options.out / "input", job.given, overwrite=True)
     write(options.out / "truth", job.truth, overwrite=True)
     print(f"Wrote {picture}, and the input and true views beside it.")

@@ -8,7 +8,9 @@ from lfnets.cli.arguments import AddParser
 
 def register(add_parser: AddParser) -> None:
     parser = add_parser("info", help="describe a light field, and check that its views open")
-    parser.add_argument("input", metavar="IN", help="a folder of views named RR_CC.png")
+    parser.add_argument(
+        "input", metavar="IN", help="a folder of views named RR_CC.png, or a .mat file"
+    )
     parser.add_argument("--json", action="store_true")
     parser.set_defaults(run=run)
 

@@ -24,7 +24,7 @@ def register(add_parser: AddParser) -> None:
 
 def _add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", default="lfcnn", help="the recipe (default: lfcnn, as in its paper)")
+    add("--model", default="lfcnn", help="lfcnn (the default), fusion (spatial) or sweep (angular)")
     add("--scale", type=int, choices=(2, 4), default=2, help="default: 2; angular ignores it")
     add_list(parser, "--data", "DIR", "scenes, or folders of scenes (default: rendered scenes)")
     add_list(parser, "--validate", "DIR", "held-out scenes (default: rendered scenes)")
@@ -39,7 +39,7 @@ def _add_options(parser: ArgumentParser) -> None:
     length = parser.add_mutually_exclusive_group()
     length.add_argument("--steps", type=positive_count, metavar="N", help="in total")
     length.add_argument("--minutes", type=positive, metavar="M", help="of training, in total")
-    add("--optimizer", choices=("adam", "soap"), default="adam", help="soap needs fewer steps")
+    add("--optimizer", choices=("adam", "soap"), help="default: the recipe's")
     add("--learning-rate", type=positive, metavar="RATE", help="default: the recipe's")
     add("--anneal", action="store_true", help="lower the rate to zero along a cosine")
     add("--out", type=Path, help="the run's folder; resumes if it exists (default: runs/TASK)")
@@ -47,9 +47,9 @@ def _add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from data_pipeline.formats import read_scenes
+    from data_pipeline.formats import find_scenes
 
-    read_scenes(options.data + options.validate)  # a wrong path need not wait for TensorFlow
+    find_scenes(options.data + options.validate, "training")  # before TensorFlow's slow import
     keep_freed_memory()
 
     from lfnets.training.loop import Trainer
@@ -66,9 +66,9 @@ def run(options: Namespace) -> None:
         validate=tuple(str(Path(path).resolve()) for path in options.validate),
         rendered=rendered if options.rendered is None else options.rendered,
         init=tuple(str(Path(source)) for source in options.init) or recipe.init,
-        optimizer=options.optimizer,
+        optimizer=options.optimizer or recipe.optimizer,
         learning_rate=options.learning_rate or recipe.learning_rate,
-        anneal=options.anneal,
+        anneal=options.anneal or recipe.anneal,
         seed=options.seed,
     )
     budget = Budget(None if options.minutes else options.steps or recipe.steps, options.minutes)

@@ -12,7 +12,7 @@ from lfnets.cli.native import keep_freed_memory
 def register(add_parser: AddParser) -> None:
     parser = add_parser("upscale", help="give a light field more pixels, more views, or both")
     add = parser.add_argument
-    add("input", metavar="IN", type=Path, help="a folder of views named RR_CC.png")
+    add("input", metavar="IN", type=Path, help="a folder of views named RR_CC.png, or a .mat file")
     add("output", metavar="OUT", type=Path, help="the folder to write")
     add("--scale", type=int, choices=(1, 2, 4), help="default: 2, unless --views is given alone")
     add("--views", type=grid, metavar="RxC", help="the output grid, as in 9x9")

@@ -9,33 +9,39 @@ import numpy as np
 from data_pipeline.colour import from_ycbcr, to_ycbcr
 from data_pipeline.errors import InputError
 from data_pipeline.light_field import Grid, LightField, Position
-from data_pipeline.pixels import Image
+from data_pipeline.pixels import Image, brightening
 from data_pipeline.resize import enlarge
-from data_pipeline.sampling import Pattern
-from lfnets.inference.compiled import TILE, CompiledStack
+from data_pipeline.sampling.patterns import Pattern
+from lfnets.inference.compiled import CompiledStack
 from models.lfcnn import CENTRAL, HORIZONTAL, LFCNN, SINGLE, VERTICAL
 
 
 class LFCNNMethod:
     """A pass doubles the pixels, or takes S views to 2S - 1. Larger jobs take several passes."""
 
-    def __init__(self, model: LFCNN, name: str, dtype: str, tile: int = TILE) -> None:
+    def __init__(self, model: LFCNN, name: str) -> None:
         self._model, self._name = model, name
-        self._stack = cache(lambda kind: CompiledStack(model.stack(kind), dtype, tile))
+        self._stack = cache(self._compile)
 
     def __call__(
         self, field: LightField, scale: int, grid: Grid
     ) -> Iterator[tuple[Position, Image]]:
-        views: Iterator[Image] = (to_ycbcr(view) for _, view in field.views())  # row by row
+        gain = brightening(field.view(*field.centre))
+        views: Iterator[Image] = (to_ycbcr(gain * view) for _, view in field.views())  # row by row
         for _ in range(self._spatial_passes(scale)):
             views = (self._run(SINGLE, enlarge(view, self._model.scale)) for view in views)
         before = field.grid
         for after in self._angular_passes(field.grid, grid):
             views, before = self._fill(views, before, after), after
         return (
-            ((row, column), from_ycbcr(view).clip(0, 1))
+            ((row, column), (from_ycbcr(view) / gain).clip(0, 1))
             for (row, column), view in zip(np.ndindex(grid), views, strict=True)
         )
+
+    def _compile(self, kind: str) -> CompiledStack:
+        # The spatial net amplifies fine detail, and bfloat16's rounding with it. It is also cheap.
+        layers = self._model.stack(kind)
+        return CompiledStack(layers, "float32" if kind == SINGLE.name else layers[0].compute_dtype)
 
     def _spatial_passes(self, scale: int) -> int:
         own = self._model.scale
@@ -58,7 +64,7 @@ class LFCNNMethod:
             raise InputError(
                 f"{self._name} puts new views halfway between others, so it cannot take "
                 f"{grid[0]}x{grid[1]} views to {wanted[0]}x{wanted[1]}; "
-                f"ask for {rows}x{columns}, or use --model bicubic"
+                f"ask for {rows}x{columns}, or leave out --model"
             )
         return passes
 

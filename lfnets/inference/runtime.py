@@ -9,6 +9,8 @@ import tensorflow as tf
 from numpy._core._multiarray_umath import __cpu_features__ as cpu_features
 
 from data_pipeline.errors import InputError
+from lfnets.inference.remap import remap
+from models.compute import Compute
 
 
 @cache
@@ -36,6 +38,6 @@ def fastest_dtype() -> str:
     return chosen or ("bfloat16" if native else "float32")
 
 
-def training_policy() -> str:
-    """The Keras dtype policy for a model's hidden layers. Weights stay in float32."""
-    return "mixed_bfloat16" if fastest_dtype() == "bfloat16" else "float32"
+def fastest_compute() -> Compute:
+    on_gpu = tf.config.get_visible_devices("GPU")
+    return Compute(fastest_dtype()) if on_gpu else Compute(fastest_dtype(), remap)

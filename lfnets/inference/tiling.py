@@ -3,52 +3,57 @@
 from collections.abc import Callable
 from itertools import product
 from math import ceil
-from typing import NamedTuple
 
 import numpy as np
 
 from data_pipeline.pixels import Image
 
 
-class _Span(NamedTuple):
-    """One tile's extent along one axis."""
-
-    read: slice  # of the image
-    keep: slice  # of the tile's result
-    write: slice  # of the whole result
-
-
 def run_tiled(
-    network: Callable[[Image], Image], images: Image, halo: int, tile: int, batch_pixels: int
+    network: Callable[[slice, slice], Image],
+    size: tuple[int, int],
+    halo: int,
+    tile: int,
+    multiple: int = 1,
 ) -> Image:
-    """`network(images)`, for (count, height, width, channels), a batch of tiles at a time.
+    """What `network(rows, columns)` would give for a whole image of this (height, width).
 
-    The network keeps its input's size and looks at most `halo` pixels to each side. Tiles are of
-    one size, at most `tile` a side, and lie within the image, so its edges are treated as ever.
+    The network gives (..., height, width, channels), perhaps enlarged by a whole factor, and looks
+    at most `halo` pixels to each side. Tiles are of one size, at most `tile` a side, and lie within
+    the image, so its edges are treated as ever. Their edges fall on multiples of `multiple`, for
+    which the last ones may reach a little past the image.
     """
-    count, height, width, _ = images.shape
-    jobs = list(product(_spans(height, tile, halo), _spans(width, tile, halo), range(count)))
-    batch = max(1, batch_pixels // (jobs[0][0].read.stop * jobs[0][1].read.stop))
     result: Image | None = None
-    for first in range(0, len(jobs), batch):
-        chosen = jobs[first : first + batch]
-        made = network(np.stack([images[index, y.read, x.read] for y, x, index in chosen]))
+    tiles = list(product(*(_spans(side, tile, halo, multiple) for side in size)))
+    for (rows, kept_rows), (columns, kept_columns) in tiles:
+        piece = network(rows, columns)
+        scale = piece.shape[-3] // (rows.stop - rows.start)
+        kept = piece[
+            ..., _part(kept_rows, rows.start, scale), _part(kept_columns, columns.start, scale), :
+        ]
+        if len(tiles) == 1:
+            return kept
         if result is None:
-            result = np.empty((count, height, width, made.shape[-1]), np.float32)
-        for piece, (y, x, index) in zip(made, chosen, strict=True):
-            result[index, y.write, x.write] = piece[y.keep, x.keep]
+            shape = *piece.shape[:-3], scale * size[0], scale * size[1], piece.shape[-1]
+            result = np.empty(shape, np.float32)
+        result[..., _part(kept_rows, 0, scale), _part(kept_columns, 0, scale), :] = kept
     assert result is not None
     return result
 
 
-def _spans(length: int, tile: int, halo: int) -> list[_Span]:
-    count = max(1, ceil((length - 2 * halo) / (tile - 2 * halo)))
-    size = ceil((length - 2 * halo) / count) + 2 * halo
+def _part(pixels: range, origin: int, scale: int) -> slice:
+    return slice(scale * (pixels.start - origin), scale * (pixels.stop - origin))
+
+
+def _spans(length: int, tile: int, halo: int, multiple: int) -> list[tuple[slice, range]]:
+    """Along one axis: the pixels that each tile covers, and those for which it is used."""
+    units, halo, tile = ceil(length / multiple), ceil(halo / multiple), tile // multiple
+    count = max(1, ceil((units - 2 * halo) / (tile - 2 * halo)))
+    size = ceil((units - 2 * halo) / count) + 2 * halo
     spans, done = [], 0
     for index in range(count):
-        start = min(index * (size - 2 * halo), length - size)
-        stop = length if index == count - 1 else start + size - halo
-        read, keep = slice(start, start + size), slice(done - start, stop - start)
-        spans.append(_Span(read, keep, slice(done, stop)))
+        start = min(index * (size - 2 * halo), units - size)
+        stop = length if index == count - 1 else min(length, multiple * (start + size - halo))
+        spans.append((slice(multiple * start, multiple * (start + size)), range(done, stop)))
         done = stop
     return spans

@@ -28,7 +28,7 @@ def upscale(
     """Enlarge each view `scale` times (1, 2 or 4), and fill the grid to `views` = (rows, columns).
 
     `scale` is 2 unless `views` is given alone. The new grid's corners are the input's. `model` is
-    "lfcnn", "bicubic", "bilinear", a training run's folder or a `.keras` file.
+    None for the default, "lfcnn", "bicubic", "bilinear", a run's folder or a `.keras` file.
     """
     return upscale_stream(as_light_field(field), scale, views, model).collect()
 

@@ -10,15 +10,26 @@ from models.loading import load_model
 
 
 def initialise(model: keras.Model, sources: Sequence[str]) -> None:
-    """Copy each of the model's parts from the last source that has a part of that name."""
-    parts = {part.name: part for part in model.layers}
+    """Copy each of the model's parts from the last source that has it.
+
+    A part's weights whose shape differs, as the last layer's do at another scale, stay as they are.
+    """
+    parts = _parts(model)
     unset = set(parts)
     for source in sources:
-        found = [part for part in load_model(locate(source)).layers if part.name in parts]
+        found = {name: p for name, p in _parts(load_model(locate(source))).items() if name in parts}
         if not found:
             raise InputError(f"--init {source} has no {' or '.join(parts)} net to start from")
-        for part in found:
-            parts[part.name].set_weights(part.get_weights())
-            unset.discard(part.name)
+        for name, part in found.items():
+            for own, saved in zip(parts[name].weights, part.weights, strict=True):
+                if own.shape == saved.shape:
+                    own.assign(saved)
+        unset -= set(found)
     if sources and unset:
         raise InputError(f"--init gives no weights for the {' or '.join(unset)} net; add its run")
+
+
+def _parts(model: keras.Model) -> dict[str, keras.Model]:
+    """The models within a model, or else that model itself."""
+    inner = [layer for layer in model.layers if isinstance(layer, keras.Model)]
+    return {part.name: part for part in inner or [model]}

@@ -12,10 +12,9 @@ from tqdm import tqdm
 
 from data_pipeline.errors import InputError
 from data_pipeline.patches import patch_dataset
-from data_pipeline.sampling import PatchSampler
 from lfnets.evaluation.versions import versions
-from lfnets.inference.lfcnn import LFCNNMethod
-from lfnets.inference.runtime import prepare_devices, training_policy
+from lfnets.inference.networks import method_for
+from lfnets.inference.runtime import fastest_compute, prepare_devices
 from lfnets.training.board import Board
 from lfnets.training.initial_weights import initialise
 from lfnets.training.recipes import Recipe
@@ -44,7 +43,7 @@ class Trainer:
         prepare_devices()
         keras.utils.set_random_seed(settings.seed)
         self._strategy = tf.distribute.get_strategy()
-        self.model = recipe.build(training_policy())
+        self.model = recipe.build(fastest_compute())
         self._optimizer = _OPTIMIZERS[settings.optimizer](settings.learning_rate)
         self._optimizer.build(self.model.trainable_variables)
         self._state = [*self.model.variables, *self._optimizer.variables]
@@ -53,24 +52,24 @@ class Trainer:
         else:
             self.progress = Progress()
             initialise(self.model, settings.init)
-        training, validation = gather_scenes(settings)
-        self.validation = Validation(validation, recipe.scale, recipe.new_views)
-        scenes = decode(training, recipe.patches.colour)
-        self._samplers = [PatchSampler(scenes, recipe.patches, p) for p in recipe.patches.patterns]
+        training, validation = gather_scenes(settings, recipe.rendered, recipe.validation_side)
+        self.validation = Validation(validation, recipe)
+        scenes = decode(training, recipe.colour)
+        self._samplers = [sampler(scenes) for sampler in recipe.samplers]
 
     def run(self, budget: Budget) -> None:
-        progress, patterns = self.progress, self._recipe.patches.patterns
+        progress, kinds = self.progress, [sampler.name for sampler in self._samplers]
         self.folder.save_settings(budget, versions())
         board = Board(self.folder.logs, self.validation.bicubic)
         if not self.folder.resumes:
             self._checkpoint(board)
-        steps = [make_step(self._strategy, self.model, self._optimizer, p.name) for p in patterns]
-        batches = [self._batches(index) for index in range(len(patterns))]
+        steps = [make_step(self._strategy, self.model, self._optimizer, kind) for kind in kinds]
+        batches = [self._batches(index) for index in range(len(kinds))]
         started, losses = time.monotonic() - progress.seconds, []
         used = budget.used(progress.step, progress.seconds)
         with tqdm(total=budget.steps, initial=progress.step, unit="step", mininterval=1) as bar:
             while used < 1:
-                turn, rate = progress.step % len(patterns), self._learning_rate(used)
+                turn, rate = progress.step % len(kinds), self._learning_rate(used)
                 losses.append(steps[turn](batches[turn], tf.constant(rate)))
                 progress.step += 1
                 progress.seconds = time.monotonic() - started
@@ -96,7 +95,7 @@ class Trainer:
         taken = len(range(index, self.progress.step, len(self._samplers)))
 
         def dataset(context: tf.distribute.InputContext) -> tf.data.Dataset:
-            batch = context.get_per_replica_batch_size(self._recipe.patches.batch)
+            batch = context.get_per_replica_batch_size(self._recipe.batch)
             replicas = context.num_replicas_in_sync // context.num_input_pipelines
             seed = (self._settings.seed, index, context.input_pipeline_id)
             return patch_dataset(self._samplers[index], batch, seed, taken * replicas)
@@ -113,7 +112,7 @@ class Trainer:
     def _checkpoint(self, board: Board) -> None:
         progress = self.progress
         self._check_finite(sum(float(weights.sum()) for weights in self.model.get_weights()))
-        psnr, pictures = self.validation.score(LFCNNMethod(self.model, "the model", "float32"))
+        psnr, pictures = self.validation.score(method_for(self.model, "the model"))
         if psnr > progress.best_psnr:
             progress.best_psnr, progress.best_step = psnr, progress.step
             self.folder.save_best(self.model)

@@ -15,8 +15,7 @@ from lfnets.evaluation.metrics import psnr
 from lfnets.evaluation.protocols import reduce
 from lfnets.inference.methods import ModelChoice
 from lfnets.inference.upscaling import upscale
-
-_LARGEST = 384  # pixels a side, cut from the middle of a view
+from lfnets.training.recipes import Recipe
 
 
 @dataclass(frozen=True)
@@ -27,15 +26,14 @@ class _Case:
 
 
 class Validation:
-    """Luma PSNR on the middle of each scene, as a mean over views and then scenes.
+    """Luma PSNR on the middle of each scene's central views, as a mean over views and then scenes.
 
-    A model that makes views takes the corners of the central 3x3 and is scored on the other five.
-    One that does not is scored on the centre view.
+    A model that makes views is given the four corners, and scored on the others.
     """
 
-    def __init__(self, scenes: Sequence[LightField], scale: int, new_views: bool) -> None:
-        self._scale = scale
-        self._cases = [self._case(scene, int(new_views)) for scene in scenes]
+    def __init__(self, scenes: Sequence[LightField], recipe: Recipe) -> None:
+        self._recipe, self._scale = recipe, recipe.scale
+        self._cases = [self._case(scene) for scene in scenes]
         self.bicubic, _ = self.score("bicubic")
 
     def score(self, model: ModelChoice) -> tuple[float, list[Image]]:
@@ -43,21 +41,27 @@ class Validation:
         means, pictures = [], []
         for case in self._cases:
             result = upscale(case.given, self._scale, case.truth.grid, model)
-            means.append(fmean(psnr(case.truth.load(at), result.load(at)) for at in case.scored))
+            pairs = ((case.truth.load(at), result.load(at)) for at in case.scored)
+            means.append(fmean(psnr(*map(self._luma, pair)) for pair in pairs))
             given = case.given.view(0, 0).repeat(self._scale, 0).repeat(self._scale, 1)
             centre = case.truth.centre
             pictures.append(np.hstack([given, result.load(centre), case.truth.load(centre)]))
         return fmean(means), pictures
 
-    def _case(self, scene: LightField, reach: int) -> _Case:
-        if reach and min(scene.grid) < 3:
+    def _case(self, scene: LightField) -> _Case:
+        recipe = self._recipe
+        if recipe.new_views and min(scene.grid) < 3:
             raise InputError(f"{scene.source} needs at least 3x3 views to validate new ones")
-        rows, columns = (range(middle - reach, middle + reach + 1) for middle in scene.centre)
-        scene.require((row, column) for row in rows for column in columns)
-        truth = scene.select(rows, columns).map(self._middle).stream().collect()
-        given, new = reduce(truth, self._scale, view_step=2)
-        return _Case(given, truth, new or truth.positions())
+        central = scene.central(min(recipe.validation_side, *scene.grid))
+        truth = central.map(self._middle).stream().collect()
+        given, scored = reduce(truth, self._scale, truth.shape.rows - 1 if recipe.new_views else 1)
+        return _Case(given, truth, scored)
 
     def _middle(self, view: Image) -> Image:
-        top, left = (max(0, side - _LARGEST) // 2 for side in view.shape[:2])
-        return luma(trim(view[top : top + _LARGEST, left : left + _LARGEST], self._scale))
+        largest = 256 if self._recipe.validation_side > 5 else 384
+        top, left = (max(0, side - largest) // 2 for side in view.shape[:2])
+        view = trim(view[top : top + largest, left : left + largest], self._scale)
+        return view if self._recipe.colour else luma(view)
+
+    def _luma(self, view: Image) -> Image:
+        return luma(view) if self._recipe.colour else view
