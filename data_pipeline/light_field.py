@@ -1,5 +1,6 @@
 """The `LightField` type: a grid of views that are loaded when asked for."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -7,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from data_pipeline.camera import Camera
 from data_pipeline.errors import InputError
+from data_pipeline.limits import check_memory
 from data_pipeline.pixels import Image, bit_depth_of, to_float
 from data_pipeline.threads import map_ahead
 
 Position = tuple[int, int]  # (row, column) of a view
 Grid = tuple[int, int]  # (rows, columns)
-
-MAX_GRID_SIDE = 1024
 
 
 class Shape(NamedTuple):
@@ -48,6 +49,8 @@ class LightField:
     source: str = "the array"  # what messages call this field
     disparity: Image | None = None  # the centre view's true disparity, (height, width)
     array: Image | None = None  # all the views, when they are already in memory
+    camera: Camera | None = None
+    keep_dark: bool = False  # use dark outer views too, where jobs would leave them out
 
     @property
     def grid(self) -> Grid:
@@ -60,6 +63,10 @@ class LightField:
     def positions(self) -> list[Position]:
         """The views that exist, row by row."""
         return [(row, column) for row, column in np.argwhere(self.present).tolist()]
+
+    def nearest_centre(self) -> Position:
+        """The centre view, or the nearest that exists."""
+        return min(self.positions(), key=lambda at: math.dist(at, self.centre))
 
     def missing(self) -> list[Position]:
         return [(row, column) for row, column in np.argwhere(~self.present).tolist()]
@@ -99,22 +106,48 @@ class LightField:
 
     def select(self, rows: range, columns: range) -> "LightField":
         """The field made of these rows and columns of views."""
+        spans = rows, columns
+        same_centre = tuple(span[len(span) // 2] for span in spans) == self.centre
+        alike = same_centre and rows.step == columns.step == 1
         return replace(
             self,
             shape=self.shape._replace(rows=len(rows), columns=len(columns)),
             load=lambda at: self.load((rows[at[0]], columns[at[1]])),
             present=self.present[np.ix_(rows, columns)],
-            disparity=None,
+            disparity=self.disparity if alike else None,
+            camera=self.camera if abs(rows.step) == abs(columns.step) == 1 else None,
             array=None,
         )
 
-    def central(self, side: int) -> "LightField":
-        """The `side` x `side` views around the centre, which must all exist."""
-        rows, columns = (range(mid - side // 2, mid - side // 2 + side) for mid in self.centre)
-        if side > min(self.grid):
-            raise InputError(f"{self.source} has {self.shape}; this job needs {side}x{side}")
-        self.require((row, column) for row in rows for column in columns)
-        return self.select(rows, columns)
+    def central(self, rows: int, columns: int) -> "LightField":
+        """That many views around the centre."""
+        if rows > self.shape.rows or columns > self.shape.columns:
+            raise InputError(f"{self.source} has {self.shape}; this job needs {rows}x{columns}")
+        top, left = self.centre[0] - rows // 2, self.centre[1] - columns // 2
+        part = self.select(range(top, top + rows), range(left, left + columns))
+        if not part.present.any():
+            self.require([self.centre])
+        return part
+
+    def crop(self, left: int, top: int, width: int, height: int) -> "LightField":
+        right, bottom = left + width, top + height
+        if not (0 <= left < right <= self.shape.width and 0 <= top < bottom <= self.shape.height):
+            raise InputError(
+                f"the crop {left},{top},{width},{height} (left, top, width, height) does not lie "
+                f"within {self.source}, which has {self.shape}"
+            )
+        camera, truth = self.camera, self.disparity
+        return replace(
+            self.map(lambda view: view[top:bottom, left:right].copy()),
+            disparity=None if truth is None else truth[top:bottom, left:right],
+            camera=camera and replace(camera, axis=(camera.axis[0] - top, camera.axis[1] - left)),
+        )
+
+    def middle(self, side: int) -> "LightField":
+        """Cropped to at most this many pixels across and down."""
+        height, width = min(side, self.shape.height), min(side, self.shape.width)
+        left, top = (self.shape.width - width) // 2, (self.shape.height - height) // 2
+        return self.crop(left, top, width, height)
 
     def map(self, change: Callable[[Image], Image]) -> "LightField":
         """The field whose views are `change(view)`, which may alter their size and channels."""
@@ -123,6 +156,7 @@ class LightField:
             self,
             shape=Shape(*self.grid, *size),
             load=lambda at: change(self.load(at)),
+            camera=None,
             disparity=None,
             array=None,
         )
@@ -149,6 +183,8 @@ class ViewStream:
     views: Iterator[tuple[Position, Image]]
 
     def collect(self) -> LightField:
+        advice = "the lfnets command writes views as it makes them"
+        check_memory(4 * math.prod(self.shape), f"an array of {self.shape}", advice)
         array = np.empty(self.shape, np.float32)
         present = np.zeros(self.shape.grid, bool)
         for position, view in self.views:
@@ -166,7 +202,7 @@ def as_light_field(field: LightField | ArrayLike) -> LightField:
     return field if isinstance(field, LightField) else from_array(np.asarray(field), "the array")
 
 
-def from_array(array: NDArray[Any], source: str) -> LightField:
+def from_array(array: NDArray[Any], source: str, white: float | None = None) -> LightField:
     if array.ndim != 5 or array.shape[-1] not in (1, 3) or array.size == 0:
         raise InputError(
             f"{source} has shape {array.shape}; expected (rows, columns, height, width, 1 or 3 "
@@ -174,7 +210,7 @@ def from_array(array: NDArray[Any], source: str) -> LightField:
         )
 
     def load(position: Position) -> Image:
-        return to_float(array[position], f"view {view_name(position)} of {source}")
+        return to_float(array[position], f"view {view_name(position)} of {source}", white)
 
     shape = Shape(*array.shape)
     present = np.ones(shape.grid, bool)

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from data_pipeline.errors import InputError
+from data_pipeline.errors import InputError, OutputExistsError
+
+PARTIAL = ".lfnets-partial-"  # starts the name of a folder in which output is being made
 
 
 @contextmanager
@@ -18,7 +20,7 @@ def staged(path: Path) -> Iterator[Path]:
     # Missing parents are made only at the end, so that a failure leaves nothing behind.
     nearest = next(parent for parent in path.parents if parent.exists())
     try:
-        stage = Path(tempfile.mkdtemp(prefix=".lfnets-partial-", dir=nearest))
+        stage = Path(tempfile.mkdtemp(prefix=PARTIAL, dir=nearest))
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
     new, old = stage / f"new{path.suffix}", stage / "old"
@@ -32,6 +34,21 @@ def staged(path: Path) -> Iterator[Path]:
         if old.exists() and not path.exists():
             old.rename(path)
         shutil.rmtree(stage)
+
+
+def check_free(path: Path, overwrite: bool, inputs: Iterable[Path], folder: bool = False) -> None:
+    """Raise unless a file, or a `folder`, may be put at this path."""
+    if not path.exists():
+        return
+    within = path.resolve(), *path.resolve().parents
+    for source in inputs:
+        if source.exists() and any(map(source.samefile, within)):
+            part = "the input" if source.samefile(path) else "part of the input"
+            raise InputError(f"{path} is {part}; choose another name")
+    if not overwrite:
+        raise OutputExistsError(path)
+    if path.is_dir() and not folder:
+        raise InputError(f"will not overwrite {path}: it is a folder")
 
 
 def write_text(path: Path, text: str) -> None:

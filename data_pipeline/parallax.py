@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from data_pipeline.colour import luma
+from data_pipeline.errors import InputError
 from data_pipeline.light_field import LightField, Position
 from data_pipeline.pixels import Image
 
@@ -36,14 +37,18 @@ class Parallax:
     def reach(self) -> float:
         return max(abs(self.low), abs(self.high))
 
+    @property
+    def axes_disagree(self) -> bool:
+        """Whether things move one way along a row and the other along a column."""
+        return min(self.baseline) < 0
+
     def enlarged(self, scale: int) -> "Parallax":
         return Parallax(scale * self.low, scale * self.high, scale * self.typical, self.baseline)
 
 
 def estimate_parallax(field: LightField) -> Parallax:
     """An axis with one view has no baseline. With nothing to go by, the disparity is zero."""
-    positions = field.positions()
-    here = min(positions, key=lambda at: np.hypot(*np.subtract(at, field.centre)))
+    positions, here = field.positions(), field.nearest_centre()
     shrink = -(-max(field.shape.height, field.shape.width) // _LARGEST)
     shrink = min(shrink, field.shape.height, field.shape.width)
     view = _detail(field.load(here), shrink)
@@ -76,6 +81,15 @@ def estimate_parallax(field: LightField) -> Parallax:
         np.median(np.abs(disparity)).item(),
         baseline,
     )
+
+
+def check_axes(parallax: Parallax, source: str) -> None:
+    if parallax.axes_disagree:
+        raise InputError(
+            f"the horizontal and vertical parallax of {source} disagree in sign, so one axis of "
+            "views is reversed: give --reverse-rows or --reverse-columns, whichever makes nearer "
+            "things larger in disparity"
+        )
 
 
 def _detail(view: Image, shrink: int) -> Image:

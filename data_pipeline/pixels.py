@@ -21,15 +21,23 @@ def bit_depth_of(stored: NDArray[Any], name: str) -> int:
     raise InputError(f"{name} holds {stored.dtype}; expected floats, uint8, uint16 or uint32")
 
 
-def to_float(stored: NDArray[Any], name: str) -> Image:
-    """Divide integers by their type's maximum. Check floats, and clip what resampling explains."""
-    if stored.dtype.kind == "u":
-        return np.divide(stored, np.iinfo(stored.dtype).max, dtype=np.float32)
+def to_float(stored: NDArray[Any], name: str, white: float | None = None) -> Image:
+    """Divide by `white`, which for integers is by default their type's maximum.
+
+    Then check the range, and clip what resampling explains.
+    """
+    if white is not None:
+        stored = np.divide(stored, white, dtype=np.float32)
+    elif stored.dtype.kind == "u":
+        return np.divide(stored, np.iinfo(stored.dtype).max, dtype=np.float32, order="C")
     low, high = stored.min(), stored.max()
     if np.isnan(low):
         raise InputError(f"{name} holds NaN")
     if low < -OVERSHOOT or high > 1 + OVERSHOOT:
-        raise InputError(f"{name} runs from {low:g} to {high:g}; floats must lie in [0, 1]")
+        raise InputError(
+            f"{name} runs from {low:g} to {high:g}; floats must lie in [0, 1], or be divided by a "
+            "white level, given with --white"
+        )
     if low < 0 or high > 1:
         stored = stored.clip(0, 1)
     return np.ascontiguousarray(stored, np.float32)
@@ -41,6 +49,11 @@ def to_integers(image: Image, bit_depth: int) -> NDArray[Any]:
     scaled = image.clip(0, 1)
     scaled *= np.iinfo(dtype).max
     return np.rint(scaled, out=scaled).astype(dtype)
+
+
+def to_stored(image: Image, bit_depth: int) -> NDArray[Any]:
+    """For formats that can also hold floats."""
+    return image if bit_depth > 16 else to_integers(image, bit_depth)
 
 
 def brightening(image: Image) -> float:

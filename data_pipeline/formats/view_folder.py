@@ -1,80 +1,73 @@
-"""A folder with one image for each view, named by row and column: `00_00.png`, `00_01.png`..."""
+"""A folder with one image for each view. We write `00_00.png`, `00_01.png`...; see `namings`."""
 
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from data_pipeline.errors import InputError
-from data_pipeline.images import SUFFIXES, read_image, write_png
-from data_pipeline.light_field import (
-    MAX_GRID_SIDE,
-    LightField,
-    Position,
-    Shape,
-    ViewStream,
-    view_name,
-)
-from data_pipeline.output import staged
+from data_pipeline.camera import Parameters
+from data_pipeline.errors import InputError, notice
+from data_pipeline.formats import namings
+from data_pipeline.formats.hints import Hints
+from data_pipeline.images import read_image, write_image
+from data_pipeline.light_field import LightField, Position, Shape, ViewStream, view_name
+from data_pipeline.limits import check_size
+from data_pipeline.maps import read_pfm
+from data_pipeline.parallax import estimate_parallax
 from data_pipeline.pixels import Image, bit_depth_of, to_float, to_integers
 from data_pipeline.threads import map_ahead
 
-_READ_STEM = re.compile(r"(\d+)_(\d+)")
+_INNER = re.compile(r"views|viewpoints_\d+px")  # BasicLFSR's and PlenoptiCam's
+_TRUTH, _PARAMETERS = ("disparity.pfm", "gt_disp_lowres.pfm"), "parameters.cfg"
 _WRITTEN_NAME = re.compile(r"\d{2,}_\d{2,}\.png")
 _FILE_BROWSER_CACHE = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\._.*")
 
 
 def recognises(path: Path) -> bool:
-    return path.is_dir() and any(map(_position, path.iterdir()))
+    return path.is_dir() and bool(namings.series(_inner(path)) or (path / _PARAMETERS).is_file())
 
 
-def read(folder: Path) -> LightField:
-    files = _list_views(folder)
-    rows, columns = (max(indices) + 1 for indices in zip(*files, strict=True))
-    present = np.zeros((rows, columns), bool)
-    present[tuple(zip(*files, strict=True))] = True
-
-    # Of three views, the odd one out is the one to name in a message.
-    samples = {path: read_image(path) for path in list(files.values())[:3]}
-    [(usual, _)] = Counter((s.shape, s.dtype) for s in samples.values()).most_common(1)
-    reference = next(path for path, s in samples.items() if (s.shape, s.dtype) == usual)
-    size, bit_depth = usual[0], bit_depth_of(samples[reference], str(reference))
-
-    def load(position: Position) -> Image:
-        path = files[position]
-        stored = read_image(path)
-        found = stored.shape, bit_depth_of(stored, str(path))
-        if found != (size, bit_depth):
-            raise InputError(
-                f"{path} is {_describe(*found)}, but {reference.name} is "
-                f"{_describe(size, bit_depth)}; all views must be alike"
-            )
-        return to_float(stored, str(path))
-
-    shape = Shape(rows, columns, *size)
-    return LightField(shape, load, present, bit_depth, "view folder", str(folder))
-
-
-def write(folder: Path, stream: ViewStream, overwrite: bool) -> None:
-    with staged(folder) as partial:
-        partial.mkdir()
-
-        def save(item: tuple[Position, Image]) -> None:
-            position, view = item
-            write_png(partial / f"{view_name(position)}.png", to_integers(view, stream.bit_depth))
-
-        for _ in map_ahead(save, stream.views):
-            pass
-        check_free(folder, overwrite)  # it may have changed while the views were being made
+def read(path: Path, hints: Hints) -> LightField:
+    folder = _inner(path)
+    if not namings.series(folder):
+        raise InputError(
+            f"{path} is not a whole light field: it has {_PARAMETERS}, but no views such as "
+            "input_Cam000.png"
+        )
+    beside = {file.name.lower(): file for file in folder.iterdir()}
+    parameters = Parameters(beside[_PARAMETERS]) if _PARAMETERS in beside else None
+    placed = namings.place(folder, hints, parameters.grid() if parameters else None)
+    field = _open_views(placed, hints.white, str(path))
+    size = field.shape.height, field.shape.width
+    truth = next((read_pfm(beside[name]) for name in _TRUTH if name in beside), None)
+    field = replace(
+        field,
+        disparity=truth if truth is not None and truth.shape == size else None,
+        camera=parameters.camera(size) if parameters else None,
+    )
+    # The MIT archive's sets start from the top or from the bottom, and do not say which.
+    told = hints.reverse_rows or hints.reverse_columns
+    if placed.naming == "MIT" and not told and estimate_parallax(field).axes_disagree:
+        notice(f"The parallax of {path} shows that its rows run upwards: reading them reversed.")
+        return field.select(range(field.shape.rows)[::-1], range(field.shape.columns))
+    return field
 
 
-def check_free(folder: Path, overwrite: bool) -> None:
-    """Raise unless the folder is absent, or may be overwritten and holds only views of ours."""
-    if not folder.exists():
-        return
-    if not overwrite:
-        raise InputError(f"{folder} exists; choose another name, or pass --overwrite")
+def write(folder: Path, stream: ViewStream) -> None:
+    folder.mkdir()
+
+    def save(item: tuple[Position, Image]) -> None:
+        position, view = item
+        write_image(folder / f"{view_name(position)}.png", to_integers(view, stream.bit_depth))
+
+    for _ in map_ahead(save, stream.views):
+        pass
+
+
+def check_ours(folder: Path) -> None:
+    """Raise unless the folder holds only such views as we write."""
     if not folder.is_dir():
         raise InputError(f"will not overwrite {folder}: it is not a folder of views")
     for path in sorted(folder.iterdir()):
@@ -85,28 +78,43 @@ def check_free(folder: Path, overwrite: bool) -> None:
             )
 
 
-def _position(path: Path) -> Position | None:
-    match = _READ_STEM.fullmatch(path.stem)
-    if match and path.suffix.lower() in SUFFIXES:
-        return int(match[1]), int(match[2])
-    return None
+def _inner(folder: Path) -> Path:
+    inner = [path for path in folder.iterdir() if _INNER.fullmatch(path.name) and path.is_dir()]
+    return inner[0] if len(inner) == 1 and not namings.series(folder) else folder
 
 
-def _list_views(folder: Path) -> dict[Position, Path]:
-    files: dict[Position, Path] = {}
-    for path in sorted(folder.iterdir()):
-        position = _position(path)
-        if position is None:
-            continue
-        if position in files:
-            raise InputError(f"{files[position]} and {path.name} are the same view; keep one")
-        if max(position) >= MAX_GRID_SIDE:
-            raise InputError(f"{path}: a grid has at most {MAX_GRID_SIDE} rows and columns")
-        files[position] = path.absolute()  # views load later, perhaps after a change of directory
-    first = min(map(min, files))  # some tools count from 1
-    return {(row - first, column - first): path for (row, column), path in sorted(files.items())}
+def _open_views(placed: namings.Placed, white: float | None, source: str) -> LightField:
+    check_size((*placed.grid, 1, 1), source)
+    # Views load later, perhaps after a change of directory.
+    files = {position: path.absolute() for position, path in sorted(placed.files.items())}
+    present = np.zeros(placed.grid, bool)
+    present[tuple(zip(*files, strict=True))] = True
+
+    # Of three views, the odd one out is the one to name in a message.
+    middle = max(len(files) // 2 - 1, 0)
+    samples = {path: read_image(path) for path in list(files.values())[middle : middle + 3]}
+    [(size, _)] = Counter(sample.shape[:2] for sample in samples.values()).most_common(1)
+    reference = next(path for path, sample in samples.items() if sample.shape[:2] == size)
+    channels = max(sample.shape[2] for sample in samples.values())
+    bit_depth = max(bit_depth_of(sample, str(path)) for path, sample in samples.items())
+
+    def load(position: Position) -> Image:
+        path = files[position]
+        stored = read_image(path)
+        if stored.shape[:2] != size or stored.shape[2] > channels:
+            raise InputError(
+                f"{path} is {_describe(stored.shape)}, but {reference.name} is "
+                f"{_describe((*size, channels))}; all views must be alike"
+            )
+        # An optimiser stores a view that has no colour, such as a black one, as grey.
+        return to_float(np.broadcast_to(stored, (*size, channels)), str(path), white)
+
+    kind = f"{placed.naming} view folder".strip()
+    return LightField(
+        Shape(*placed.grid, size[0], size[1], channels), load, present, bit_depth, kind, source
+    )
 
 
-def _describe(size: tuple[int, ...], bit_depth: int) -> str:
+def _describe(size: tuple[int, ...]) -> str:
     height, width, channels = size
-    return f"{width}x{height} {bit_depth}-bit {'colour' if channels == 3 else 'grey'}"
+    return f"{width}x{height} {'colour' if channels == 3 else 'grey'}"

@@ -5,7 +5,7 @@ affine warp. Planes keep to separate bands of disparity, so painting far to near
 right. Everything is drawn at twice the size and averaged down, against aliasing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -98,6 +98,7 @@ class SceneKind:
     size: Size
     reach: tuple[float, float] = (1.5, 1.5)  # each scene's greatest disparity is between these
     objects: tuple[int, int] = (10, 10)
+    star: bool = False  # only the centre's row, column and diagonals
 
 
 def rendered_set(
@@ -108,7 +109,9 @@ def rendered_set(
     def render(seed: int) -> LightField:
         rng = np.random.default_rng([seed, 1])
         reach, objects = log_uniform(rng, *kind.reach), rng.integers(*kind.objects, endpoint=True)
-        return render_scene(seed, kind.grid, kind.size, (-reach, reach), int(objects))
+        scene = render_scene(seed, kind.grid, kind.size, (-reach, reach), int(objects))
+        y, x = np.abs(np.indices(kind.grid) - np.reshape(scene.centre, (2, 1, 1)))
+        return replace(scene, present=(y * x == 0) | (y == x)) if kind.star else scene
 
     return list(map_ahead(render, range(_FIRST_SEED[split], _FIRST_SEED[split] + count)))
 

@@ -47,7 +47,7 @@ class CellSampler:
             1.25 * float(np.ptp(self._planes)) / (parallax.high - parallax.low + 1e-3),
             1.25 * MARGIN / (parallax.reach + 1e-3),
         )
-        spans = (combinations_with_replacement(range(side), 2) for side in scene.field.grid)
+        spans = (combinations_with_replacement(range(side), 2) for side in scene.shape.grid)
         for rows, columns in product(*spans):
             shape = rows[1] - rows[0], columns[1] - columns[0]
             corners = list(product(rows, columns))

@@ -24,7 +24,7 @@ class Pattern:
         """The inputs and then the new views, at each place where the scene has them all."""
         places = (
             [(top + row, left + column) for row, column in self.inputs + self.new]
-            for top, left in np.ndindex(scene.field.grid)
+            for top, left in np.ndindex(scene.shape.grid)
         )
         return list(filter(scene.has, places))
 

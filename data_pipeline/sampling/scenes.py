@@ -1,9 +1,9 @@
 """Scenes held for cropping, and the drawing of one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from hashlib import sha256
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from data_pipeline.colour import luma
 from data_pipeline.errors import InputError
-from data_pipeline.light_field import LightField, Position
+from data_pipeline.light_field import LightField, Position, Shape
 from data_pipeline.parallax import Parallax, estimate_parallax
 from data_pipeline.pixels import Image, to_integers
 
@@ -21,38 +21,68 @@ Option = TypeVar("Option")
 
 @dataclass(frozen=True)
 class DecodedScene:
-    views: dict[Position, NDArray[Any]]  # (channels, height, width), unsigned integers
-    field: LightField
+    source: str
+    shape: Shape
+    views: dict[Position, int]  # each one's index in `pixels()`
+    pixels: Callable[[], NDArray[Any]]  # (views, channels, height, width), unsigned integers
+    parallax: Parallax
+    disparity: Image | None
+    fingerprint: str
+    rendered: bool = False
 
     @classmethod
     def of(cls, field: LightField, colour: bool) -> "DecodedScene":
-        """As RGB, or as luma alone."""
+        """In memory, as RGB or as luma alone."""
+        pixels = np.array(list(planes_of(field, colour)))
+        return cls.describe(field, lambda: pixels)
 
-        def planes(view: Image) -> NDArray[Any]:
-            view = np.broadcast_to(view, (*view.shape[:2], 3)) if colour else luma(view)
-            stored = to_integers(view, field.bit_depth if colour else 16)
-            return np.ascontiguousarray(stored.transpose(2, 0, 1))
-
-        return cls({position: planes(view) for position, view in field.views()}, field)
-
-    @cached_property
-    def parallax(self) -> Parallax:
-        truth = self.field.disparity
+    @classmethod
+    def describe(cls, field: LightField, pixels: Callable[[], NDArray[Any]]) -> "DecodedScene":
+        truth = field.disparity
+        if truth is not None and not np.isfinite(truth).all():
+            raise InputError(f"the true disparity of {field.source} holds NaN or infinity")
         if truth is None:
-            return estimate_parallax(self.field)
-        return Parallax(
-            float(truth.min()), float(truth.max()), float(np.median(abs(truth))), (1, 1)
-        )
+            parallax = estimate_parallax(field)
+        else:
+            typical = float(np.median(abs(truth)))
+            parallax = Parallax(float(truth.min()), float(truth.max()), typical, (1, 1))
+        views = {position: index for index, position in enumerate(field.positions())}
+        rendered = field.format == "rendered"
+        mark = "" if rendered else fingerprint(field)
+        return cls(field.source, field.shape, views, pixels, parallax, truth, mark, rendered)
+
+    @property
+    def centre(self) -> Position:
+        return self.shape.rows // 2, self.shape.columns // 2
 
     def has(self, positions: Iterable[Position]) -> bool:
         return all(position in self.views for position in positions)
 
     def crop(self, positions: Iterable[Position], side: int, where: Sequence[float]) -> Image:
         """(views, channels, side, side), placed by two numbers in [0, 1)."""
-        y = int(where[0] * (self.field.shape.height - side + 1))
-        x = int(where[1] * (self.field.shape.width - side + 1))
-        stored = np.array([self.views[at][:, y : y + side, x : x + side] for at in positions])
+        rows, columns = self._window(side, where)
+        stored = self.pixels()[[self.views[at] for at in positions], :, rows, columns]
         return np.multiply(stored, 1 / (256**stored.itemsize - 1), dtype=np.float32)
+
+    def truth(self, side: int, where: Sequence[float]) -> Image:
+        assert self.disparity is not None
+        return self.disparity[self._window(side, where)]
+
+    def _window(self, side: int, where: Sequence[float]) -> tuple[slice, slice]:
+        y = int(where[0] * (self.shape.height - side + 1))
+        x = int(where[1] * (self.shape.width - side + 1))
+        return slice(y, y + side), slice(x, x + side)
+
+
+def planes_of(field: LightField, colour: bool) -> Iterator[NDArray[Any]]:
+    for _, view in field.views():
+        view = np.broadcast_to(view, (*view.shape[:2], 3)) if colour else luma(view)
+        yield to_integers(view, field.bit_depth if colour else 16).transpose(2, 0, 1)
+
+
+def fingerprint(field: LightField) -> str:
+    """Equal for copies of a scene in other formats, bit depths or numbers of central views."""
+    return sha256(to_integers(field.load(field.nearest_centre()), 8).tobytes()).hexdigest()
 
 
 class ScenePool(Generic[Option]):
@@ -71,14 +101,13 @@ class ScenePool(Generic[Option]):
     ) -> None:
         halves = defaultdict(list)
         for scene in scenes:
-            if min(scene.field.shape.height, scene.field.shape.width) < side:
+            if min(scene.shape.height, scene.shape.width) < side:
                 raise InputError(
-                    f"{scene.field.source} is too small to train on: "
-                    f"views must be at least {side}x{side}"
+                    f"{scene.source} is too small to train on: views must be at least {side}x{side}"
                 )
             if offered := options(scene):
-                halves[scene.field.format == "rendered"].append((scene, offered))
-        if not halves:
+                halves[scene.rendered].append((scene, offered))
+        if set(halves) != {scene.rendered for scene in scenes}:
             raise InputError(f"no training scene has {needs}")
         self._halves = list(halves.values())
 

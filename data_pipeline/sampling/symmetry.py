@@ -30,3 +30,8 @@ class Symmetry:
         grid = np.flip(grid, self.mirrored)
         grid = grid.swapaxes(0, 1) if self.transposed else grid
         return grid[::-1, ::-1] if self.reversed else grid
+
+    def offsets(self, offsets: NDArray[Any]) -> NDArray[Any]:
+        """Turn (count, 2) cameras, given as their (row, column) from the centre."""
+        signs = [-1 if (axis in self.mirrored) != self.reversed else 1 for axis in (0, 1)]
+        return (offsets * signs)[:, :: -1 if self.transposed else 1]

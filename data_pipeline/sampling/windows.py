@@ -48,7 +48,9 @@ class WindowSampler:
         centres = margin + scale * np.arange(crop) + (scale - 1) / 2
         self._distance = np.abs(np.arange(self._side) - centres[:, None]) / scale
         # Scenes with only a cross or a star of views would crowd out full windows.
-        whole = [scene for scene in scenes if scene.field.present.all()] or scenes
+        whole = [scene for scene in scenes if len(scene.views) == np.prod(scene.shape.grid)]
+        if all(scene.rendered for scene in whole):
+            whole = list(scenes)
         self._pool = ScenePool(whole, self._windows, self._side, "two neighbouring views")
 
     def __call__(self, rng: Generator, count: int) -> dict[str, Image]:
