@@ -29,16 +29,16 @@ class SpatialNet(keras.Model):
 
     def __init__(self, hidden_dtype: str = "float32") -> None:
         super().__init__(name="spatial", dtype="float32")
-        self.conv1 = _conv("conv1", 1, 64, 9, hidden_dtype)
-        self.conv2 = _conv("conv2", 64, 32, 1, hidden_dtype)
-        self.conv3 = _conv("conv3", 32, 1, 5, "float32", activation=None)
+        self.conv1 = paper_conv("conv1", 1, 64, 9, hidden_dtype)
+        self.conv2 = paper_conv("conv2", 64, 32, 1, hidden_dtype)
+        self.conv3 = paper_conv("conv3", 32, 1, 5, "float32", activation=None)
         self.built = True
 
     def stack(self) -> list[keras.layers.Conv2D]:
         return [self.conv1, self.conv2, self.conv3]
 
     def call(self, view: Tensor) -> Tensor:
-        return _run(self.stack(), view)
+        return run_stack(self.stack(), view)
 
 
 class AngularNet(keras.Model):
@@ -51,18 +51,18 @@ class AngularNet(keras.Model):
     def __init__(self, hidden_dtype: str = "float32") -> None:
         super().__init__(name="angular", dtype="float32")
         self.conv1 = {
-            kind.name: _conv(f"{kind.name}_conv1", len(kind.inputs), 64, 9, hidden_dtype)
+            kind.name: paper_conv(f"{kind.name}_conv1", len(kind.inputs), 64, 9, hidden_dtype)
             for kind in INPUT_TYPES
         }
-        self.conv2 = _conv("conv2", 64, 32, 5, hidden_dtype)
-        self.conv3 = _conv("conv3", 32, 1, 5, "float32", activation=None)
+        self.conv2 = paper_conv("conv2", 64, 32, 5, hidden_dtype)
+        self.conv3 = paper_conv("conv3", 32, 1, 5, "float32", activation=None)
         self.built = True
 
     def stack(self, kind: str) -> list[keras.layers.Conv2D]:
         return [self.conv1[kind], self.conv2, self.conv3]
 
     def call(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
-        return {kind: _run(self.stack(kind), views) for kind, views in inputs.items()}
+        return {kind: run_stack(self.stack(kind), views) for kind, views in inputs.items()}
 
 
 @keras.saving.register_keras_serializable("lfnets")
@@ -90,10 +90,7 @@ class LFCNN(keras.Model):
         return {kind: self._forward(kind, views) for kind, views in inputs.items()}
 
     def patch_loss(self, kind: str, batch: dict[str, Tensor]) -> Tensor:
-        """Equations 1 and 2: the sum, over the views made, of their mean squared errors."""
-        made = self._forward(kind, batch["inputs"])
-        errors = [ops.square(views - batch[part]) for part, views in made.items()]
-        return sum(ops.sum(ops.mean(error, axis=(0, 2, 3, 4))) for error in errors)
+        return summed_errors(self._forward(kind, batch["inputs"]), batch)
 
     def _forward(self, kind: str, views: Tensor) -> dict[str, Tensor]:
         made = {}
@@ -107,7 +104,7 @@ class LFCNN(keras.Model):
         return made
 
 
-def _conv(
+def paper_conv(
     name: str, inputs: int, filters: int, size: int, dtype: str, activation: str | None = "relu"
 ) -> keras.layers.Conv2D:
     layer = keras.layers.Conv2D(
@@ -124,8 +121,14 @@ def _conv(
     return layer
 
 
-def _run(stack: Sequence[keras.layers.Conv2D], pixels: Tensor) -> Tensor:
+def run_stack(stack: Sequence[keras.layers.Conv2D], pixels: Tensor) -> Tensor:
     features = pixels - CENTRE
     for layer in stack:
         features = layer(features)
     return features + CENTRE
+
+
+def summed_errors(made: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
+    """Equations 1 and 2: the sum, over the views made, of their mean squared errors."""
+    errors = [ops.square(views - batch[part]) for part, views in made.items()]
+    return sum(ops.sum(ops.mean(error, axis=(0, 2, 3, 4))) for error in errors)
