@@ -38,5 +38,5 @@ class NestPackages(BuildHookInterface[Any]):
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     copy.write_bytes(text.encode())
                     build_data["force_include"][str(copy)] = name.as_posix()
-                elif source.suffix in (".keras", ".md", ".typed"):
+                elif source.suffix in (".keras", ".md", ".typed", ".html", ".js"):
                     build_data["force_include"][str(source)] = name.as_posix()

@@ -1,4 +1,4 @@
-"""Light field super-resolution: `read`, `upscale`, `compare`, `write`."""
+"""Light field super-resolution and depth."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -9,14 +9,25 @@ if TYPE_CHECKING:
     from data_pipeline.light_field import LightField
     from data_pipeline.rendering import render_scene
     from lfnets.evaluation.metrics import compare
+    from lfnets.inference.disparity import estimate_disparity
     from lfnets.inference.upscaling import upscale
 
-__all__ = ["InputError", "LightField", "compare", "read", "render_scene", "upscale", "write"]
+__all__ = [
+    "InputError",
+    "LightField",
+    "compare",
+    "estimate_disparity",
+    "read",
+    "render_scene",
+    "upscale",
+    "write",
+]
 
 _HOMES = {
     "InputError": "data_pipeline.errors",
     "LightField": "data_pipeline.light_field",
     "compare": "lfnets.evaluation.metrics",
+    "estimate_disparity": "lfnets.inference.disparity",
     "read": "data_pipeline.formats",
     "render_scene": "data_pipeline.rendering",
     "upscale": "lfnets.inference.upscaling",

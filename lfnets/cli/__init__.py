@@ -1,23 +1,37 @@
 """The `lfnets` command. Subcommands import what they need as they run, so `--help` is quick."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from data_pipeline.errors import InputError
-from lfnets.cli import compare, demo, evaluate, info, train, upscale
-from lfnets.cli.native import silence_native_logs
+from lfnets.cli import compare, convert, demo, depth, evaluate, info, render, train, upscale, view
+from lfnets.cli.native import prefer_onednn, silence_native_logs, stop_cleanly
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # so that "-2,2" is a value
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
-    parser = argparse.ArgumentParser(prog="lfnets", description="Light field super-resolution.")
+    parser = _Parser(prog="lfnets", description="Light field super-resolution and depth.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in demo, info, upscale, compare, train, evaluate:
+    for command in demo, info, convert, upscale, depth, render, view, compare, train, evaluate:
         command.register(commands.add_parser)
-    options = parser.parse_args(arguments)
+    options, rest = parser.parse_known_args(arguments)
+    if rest and ("paths" not in options or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:  # paths that follow an option
+        options.paths += map(Path, rest)
+    prefer_onednn()
     try:
-        with silence_native_logs():
+        with silence_native_logs(), stop_cleanly():
             options.run(options)
     except (InputError, OSError, MemoryError) as error:
         print(f"lfnets: error: {error}", file=sys.stderr)

@@ -3,7 +3,7 @@
 import json
 from argparse import Namespace
 
-from lfnets.cli.arguments import AddParser
+from lfnets.cli.arguments import AddParser, add_reading, reading_options
 
 
 def register(add_parser: AddParser) -> None:
@@ -11,6 +11,7 @@ def register(add_parser: AddParser) -> None:
     parser.add_argument("truth", metavar="TRUTH")
     parser.add_argument("result", metavar="RESULT")
     parser.add_argument("--json", action="store_true", help="also gives each view's scores")
+    add_reading(parser)
     parser.set_defaults(run=run)
 
 
@@ -18,7 +19,9 @@ def run(options: Namespace) -> None:
     from data_pipeline.formats import read
     from lfnets.evaluation.metrics import MAX_PSNR, compare
 
-    scores = compare(read(options.truth), read(options.result))
+    scores = compare(
+        *(read(p, **reading_options(options)) for p in (options.truth, options.result))
+    )
     if options.json:
         print(json.dumps(scores.as_dict()))
         return

@@ -16,21 +16,23 @@ def register(add_parser: AddParser) -> None:
 
 def run(options: Namespace) -> None:
     from data_pipeline.formats import write
-    from data_pipeline.output import claim_folder, write_record
+    from data_pipeline.output import claim_folder, write_record, write_text
     from data_pipeline.rendering import render_scene
     from lfnets.evaluation.figures import side_by_side
     from lfnets.evaluation.protocols import TABLE_ONE, Trial
     from lfnets.evaluation.scoring import SHOWN
     from lfnets.inference.upscaling import upscale
+    from lfnets.viewing.page import page
+    from lfnets.viewing.tone import Tone
 
     record, picture = options.out / "demo.json", options.out / "comparison.png"
-    claim_folder(record, "demo", [picture.name, "input", "truth"])
+    claim_folder(record, "demo", [picture.name, "view.html", "input", "truth"])
     job = Trial(TABLE_ONE, render_scene(_SEED, (9, 9), _SIZE))
     print(f"Rendered {job.truth.shape}, and reduced them to {job.given.shape}.", flush=True)
 
-    panels, scores = {}, {}
+    panels, scores, results = {}, {}, {}
     for model in "bicubic", "default":
-        result = upscale(job.given, TABLE_ONE.scale, job.truth.grid, model)
+        result = results[model] = upscale(job.given, TABLE_ONE.scale, job.truth.grid, model)
         scores[model] = job.score(result.views()).psnr.mean
         panels[f"{model}, {scores[model]:.2f} dB"] = result.view(*SHOWN)
         print(f"{model:<8} PSNR {scores[model]:.2f} dB over the new views", flush=True)
@@ -39,4 +41,5 @@ def run(options: Namespace) -> None:
     side_by_side(picture, panels | {"truth": job.truth.view(*SHOWN)})
     write(options.out / "input", job.given, overwrite=True)
     write(options.out / "truth", job.truth, overwrite=True)
-    print(f"Wrote {picture}, and the input and true views beside it.")
+    write_text(options.out / "view.html", page(list(results.items()), Tone()))
+    print(f"Wrote {picture}; and beside it view.html, for a browser, and the input and true views.")

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
@@ -26,6 +27,22 @@ def silence_native_logs() -> Iterator[None]:
             yield
         finally:
             os.dup2(kept.fileno(), 2)
+
+
+@contextmanager
+def stop_cleanly() -> Iterator[None]:
+    """Take `kill` as Ctrl-C, so that partial output is removed."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+def prefer_onednn() -> None:
+    """TensorFlow leaves it off on x86 processors without AVX-512, where it too is faster."""
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 
 
 def keep_freed_memory() -> None:

@@ -9,8 +9,10 @@ from statistics import fmean
 from data_pipeline.errors import InputError
 from lfnets.evaluation import protocols, published
 from lfnets.evaluation.protocols import Protocol
-from lfnets.evaluation.scoring import SceneResult
+from lfnets.evaluation.rows import SceneResult
 from lfnets.evaluation.tables import Table
+
+_PARTS = "min", "mean", "max"
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def find_experiment(name: str, scale: int) -> Experiment:
     return Experiment(
         protocols.TABLE_ONE,
         baselines=("bilinear", "bicubic"),
-        models=("lfcnn", "default"),
+        models=("mitra", "wanner", "yoon2015-as", "yoon2015-sa", "lfcnn", "default"),
         tabulate=_table_one,
         note="The paper does not state its protocol: compare the gains over bicubic.",
         usual_scenes=f"Buddha and Mona, of {published.HCI_2013}",
@@ -58,18 +60,22 @@ def _table_one(results: Sequence[SceneResult]) -> Table:
     """Min, mean and max over views; and the paper's, for its scenes."""
     rows = []
     for result in results:
-        measured: dict[str, tuple[float, ...]] = {
-            label: (s.psnr.min, s.psnr.mean, s.psnr.max, s.ssim.min, s.ssim.mean, s.ssim.max)
-            for label, s in result.scores.items()
+        measured = {
+            label: tuple(facts[metric][part] for metric in ("psnr", "ssim") for part in _PARTS)
+            for label, facts in result.facts.items()
         }
         paper = published.YOON.get(Path(result.name).stem.lower(), {})
         for source, figures in ("measured", measured), ("paper", paper):
             for label, values in figures.items():
                 psnr, ssim = [f"{v:.2f}" for v in values[:3]], [f"{v:.4f}" for v in values[3:]]
-                gain = f"{values[1] - figures['bicubic'][1]:+.2f}"
-                rows.append([result.name, label, source, *psnr, gain, *ssim])
-    psnr, ssim = ([f"{m} {part}" for part in ("min", "mean", "max")] for m in ("PSNR", "SSIM"))
-    return Table(["scene", "method", "source", *psnr, "over bicubic", *ssim], rows, text_columns=3)
+                gain, cost = f"{values[1] - figures['bicubic'][1]:+.2f}", ["", ""]
+                if source == "measured":
+                    facts = result.facts[label]
+                    cost = [str(facts["parameters"]), f"{facts['seconds']:.1f}"]
+                rows.append([result.name, label, source, *psnr, gain, *ssim, *cost])
+    psnr, ssim = ([f"{metric} {part}" for part in _PARTS] for metric in ("PSNR", "SSIM"))
+    header = ["scene", "method", "source", *psnr, "over bicubic", *ssim, "parameters", "seconds"]
+    return Table(header, rows, text_columns=3)
 
 
 def _means(baseline: str, results: Sequence[SceneResult]) -> Table:
@@ -83,7 +89,9 @@ def _means(baseline: str, results: Sequence[SceneResult]) -> Table:
     sets = []
     for collection in dict.fromkeys(result.collection for result in results):
         scenes = {
-            result.name: {m: (s.psnr.mean, s.ssim.mean) for m, s in result.scores.items()}
+            result.name: {
+                m: (f["psnr"]["mean"], f["ssim"]["mean"]) for m, f in result.facts.items()
+            }
             for result in results
             if result.collection == collection
         }

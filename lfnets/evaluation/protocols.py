@@ -1,7 +1,11 @@
 """How a scene is reduced to a method's input, and how the method's output is scored."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+
+import numpy as np
 
 from data_pipeline.colour import luma
 from data_pipeline.errors import InputError
@@ -30,7 +34,9 @@ class Protocol:
                 f"{scene.source} has {scene.shape}; this protocol needs {self.side}x{self.side} "
                 f"views of at least {smallest}x{smallest}"
             )
-        return scene.central(self.side).map(lambda view: trim(view, self.multiple))
+        truth = scene.central(self.side, self.side)
+        truth.require_whole()
+        return truth.map(lambda view: trim(view, self.multiple))
 
 
 def _in_8_bits(view: Image) -> Image:
@@ -79,7 +85,7 @@ def reduce(truth: LightField, scale: int, view_step: int) -> tuple[LightField, l
     rows, columns = (range(0, side, view_step) for side in truth.grid)
     given = truth.select(rows, columns).map(lambda view: shrink(view, scale).clip(0, 1))
     left_out = [at for at in truth.positions() if at[0] not in rows or at[1] not in columns]
-    return given.stream().collect(), left_out or truth.positions()
+    return replace(given.stream().collect(), keep_dark=True), left_out or truth.positions()
 
 
 class Trial:
@@ -89,16 +95,18 @@ class Trial:
         self.protocol, self.truth = protocol, protocol.truth_of(scene).stream().collect()
         self.given, self._scored = reduce(self.truth, protocol.scale, protocol.view_step)
 
-    def score(self, views: Iterator[tuple[Position, Image]]) -> Comparison:
-        before, after = self.protocol.border
-        inside = slice(before, -after or None)
+    @cached_property
+    def digest(self) -> str:
+        return sha256(np.asarray(self.truth).data).hexdigest()
 
+    def scored_part(self, view: Image) -> Image:
+        before, after = self.protocol.border
+        return self.protocol.measured(view[before : -after or None, before : -after or None])
+
+    def score(self, views: Iterator[tuple[Position, Image]]) -> Comparison:
         def measure(item: tuple[Position, Image]) -> tuple[Position, float, float]:
             position, made = item
-            pair = [
-                self.protocol.measured(view[inside, inside])
-                for view in (self.truth.load(position), made)
-            ]
+            pair = self.scored_part(self.truth.load(position)), self.scored_part(made)
             return position, psnr(*pair), ssim(*pair)
 
         scored = (item for item in views if item[0] in self._scored)

@@ -16,7 +16,7 @@ _BLOCK = 4
 
 
 class CompiledStack:
-    """Maps (count, height, width, views) to (count, height, width, 1), as the layers do.
+    """Maps (count, height, width, views) to the views that the layers make.
 
     The hidden layers run in `dtype`. The same tile of all the images goes through as one batch.
     """

@@ -14,6 +14,7 @@ from data_pipeline.parallax import Parallax, estimate_parallax
 from data_pipeline.pixels import Image, brightening
 from data_pipeline.sampling.windows import SIDE, window_slots
 from data_pipeline.threads import map_ahead
+from lfnets.inference.graphs import frozen
 from lfnets.inference.tiling import run_tiled
 from models.alignment import PLANE_SPACING
 from models.blocks import to_grey
@@ -30,7 +31,8 @@ class FusionMethod:
     def __init__(self, model: Fusion, name: str, tile: int = 640) -> None:
         self._model, self._name, self._tile = model, name, tile
         number, spec = tf.TensorSpec(()), tf.TensorSpec
-        self._hints = tf.function(
+        self._hints = frozen(
+            model,
             model.hints,
             [
                 spec((1, VIEWS, None, None)),
@@ -38,12 +40,11 @@ class FusionMethod:
                 spec([None]),
                 spec((1, None), "int32"),
             ],
-            autograph=False,
         )
-        self._finish = tf.function(
-            lambda view, hint, helped, gain: model.enlarge(view, hint, helped, gain),
+        self._finish = frozen(
+            model,
+            model.enlarge,
             [spec((1, None, None, 3)), spec((1, None, None, 4)), number, number],
-            autograph=False,
         )
 
     def __call__(
@@ -141,4 +142,4 @@ def _planes(parallax: Parallax) -> Image:
     low, high = np.clip([parallax.low, parallax.high], -_REACH, _REACH).tolist()
     spare = max(0.4, _LEAST_SPAN - (high - low) / 2)
     first, last = floor((low - spare) / PLANE_SPACING), ceil((high + spare) / PLANE_SPACING)
-    return PLANE_SPACING * np.arange(first, last + 1, dtype=np.float32)
+    return np.multiply(PLANE_SPACING, range(first, last + 1), dtype=np.float32)

@@ -1,6 +1,6 @@
 """LFCNN on a whole light field: Y, Cb and Cr each pass through the same networks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice, pairwise
 
@@ -28,15 +28,22 @@ class LFCNNMethod:
     ) -> Iterator[tuple[Position, Image]]:
         gain = brightening(field.view(*field.centre))
         views: Iterator[Image] = (to_ycbcr(gain * view) for _, view in field.views())  # row by row
-        for _ in range(self._spatial_passes(scale)):
-            views = (self._run(SINGLE, enlarge(view, self._model.scale)) for view in views)
-        before = field.grid
-        for after in self._angular_passes(field.grid, grid):
-            views, before = self._fill(views, before, after), after
+        grids = [field.grid, *self._angular_passes(field.grid, grid)]
+        views = self._passes(views, self._spatial_passes(scale), grids)
         return (
             ((row, column), (from_ycbcr(view) / gain).clip(0, 1))
             for (row, column), view in zip(np.ndindex(grid), views, strict=True)
         )
+
+    def _passes(self, views: Iterator[Image], spatial: int, grids: list[Grid]) -> Iterator[Image]:
+        for _ in range(spatial):
+            views = (self._sharpen(enlarge(view, self._model.scale)) for view in views)
+        for before, after in pairwise(grids):
+            views = fill(views, before, after, self._run)
+        return views
+
+    def _sharpen(self, view: Image) -> Image:
+        return self._run(SINGLE, view)
 
     def _compile(self, kind: str) -> CompiledStack:
         # The spatial net amplifies fine detail, and bfloat16's rounding with it. It is also cheap.
@@ -68,24 +75,40 @@ class LFCNNMethod:
             )
         return passes
 
-    def _fill(self, views: Iterator[Image], before: Grid, after: Grid) -> Iterator[Image]:
-        """One angular pass, holding two rows of views at a time."""
-        taller, wider = after[0] > before[0], after[1] > before[1]
-        above: list[Image] = []
-        while row := list(islice(views, before[1])):
-            if above and taller:
-                yield self._run(VERTICAL, above[0], row[0])
-                for top, bottom in zip(pairwise(above), pairwise(row), strict=True):
-                    if wider:
-                        yield self._run(CENTRAL, *top, *bottom)
-                    yield self._run(VERTICAL, top[1], bottom[1])
-            above = row
-            yield row[0]
-            for left, right in pairwise(row):
-                if wider:
-                    yield self._run(HORIZONTAL, left, right)
-                yield right
-
     def _run(self, kind: Pattern, *views: Image) -> Image:
-        planes = np.stack([view.transpose(2, 0, 1) for view in views], axis=-1)
-        return np.stack(list(self._stack(kind.name)(planes)[..., 0]), axis=-1)
+        return unstacked(self._stack(kind.name)(stacked(views)))
+
+
+def fill(
+    views: Iterator[Image],
+    before: Grid,
+    after: Grid,
+    make: Callable[..., Image],
+    keep: Callable[[Image], Image] = np.asarray,
+) -> Iterator[Image]:
+    """One angular pass, holding two rows of views at a time. `make` takes a type and its views."""
+    taller, wider = after[0] > before[0], after[1] > before[1]
+    above: list[Image] = []
+    while row := list(islice(views, before[1])):
+        if above and taller:
+            yield make(VERTICAL, above[0], row[0])
+            for top, bottom in zip(pairwise(above), pairwise(row), strict=True):
+                if wider:
+                    yield make(CENTRAL, *top, *bottom)
+                yield make(VERTICAL, top[1], bottom[1])
+        above = row
+        yield keep(row[0])
+        for left, right in pairwise(row):
+            if wider:
+                yield make(HORIZONTAL, left, right)
+            yield keep(right)
+
+
+def stacked(views: Sequence[Image]) -> Image:
+    """(colour channels, height, width, views)."""
+    return np.stack([view.transpose(2, 0, 1) for view in views], axis=-1)
+
+
+def unstacked(planes: Image) -> Image:
+    """The last view of such a stack."""
+    return np.stack(list(planes[..., -1]), axis=-1)

@@ -9,17 +9,17 @@ import numpy as np
 import tensorflow as tf
 
 from data_pipeline.errors import InputError
+from data_pipeline.grids import cells
 from data_pipeline.light_field import Grid, LightField, Position, Shape
 from data_pipeline.parallax import Parallax, estimate_parallax
 from data_pipeline.pixels import Image, brightening
 from data_pipeline.threads import map_ahead
+from lfnets.inference.graphs import frozen
 from lfnets.inference.tiling import run_tiled
 from models.cell import Target
 from models.sweep import HALO, MULTIPLE, PLANE_SPACING, Source, Sweep
 
 _MOST_PLANES = 96
-
-_Cell = tuple[tuple[int, int], dict[int, float]]
 
 
 class SweepMethod:
@@ -60,8 +60,8 @@ class SweepMethod:
 
         def jobs() -> Iterator[tuple[Position, Callable[[], Image]]]:
             waiting: dict[Position, tuple[Image, Source]] = {}
-            cells = map(_cells, shape.grid, grid, parallax.baseline)
-            for (rows, down), (columns, across) in product(*cells):
+            spans = map(cells, shape.grid, grid, parallax.baseline)
+            for (rows, down), (columns, across) in product(*spans):
                 corners = list(product(rows, columns))
                 while not all(corner in waiting for corner in corners):
                     position, view = next(views)
@@ -89,24 +89,12 @@ class SweepMethod:
         ) -> tf.Tensor:
             return self._model.synthesise(sources, Target(*target), planes, gain)[0]
 
-        synthesise = tf.function(
+        synthesise = frozen(
+            self._model,
             graph,
             [[source] * 4, tf.TensorSpec((1, None)), number, pair, pair, window],
-            autograph=False,
         )
         return prepare, synthesise
-
-
-def _cells(before: int, after: int, baseline: float) -> list[_Cell]:
-    """Along one axis: each pair of input views, and how far between them its output views lie."""
-    cells: list[_Cell] = [((i, min(i + 1, before - 1)), {}) for i in range(max(before - 1, 1))]
-    for index in range(after):
-        place = index * (before - 1) / max(after - 1, 1)
-        (first, _), outputs = cells[min(int(place), len(cells) - 1)]
-        outputs[index] = place - first
-    if baseline < 0:  # a reversed axis
-        return [(pair[::-1], {i: 1 - t for i, t in outputs.items()}) for pair, outputs in cells]
-    return cells
 
 
 def _planes(parallax: Parallax) -> Image:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from numbers import Integral
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from data_pipeline.errors import InputError
+from data_pipeline.grids import coinciding
 from data_pipeline.light_field import (
-    MAX_GRID_SIDE,
     Grid,
     LightField,
     Position,
@@ -15,6 +16,8 @@ from data_pipeline.light_field import (
     ViewStream,
     as_light_field,
 )
+from data_pipeline.lighting import lit
+from data_pipeline.limits import MAX_GRID_SIDE
 from data_pipeline.pixels import Image
 from lfnets.inference.methods import ModelChoice, open_method
 
@@ -30,7 +33,12 @@ def upscale(
     `scale` is 2 unless `views` is given alone. The new grid's corners are the input's. `model` is
     None for the default, "lfcnn", "bicubic", "bilinear", a run's folder or a `.keras` file.
     """
-    return upscale_stream(as_light_field(field), scale, views, model).collect()
+    return upscale_stream(views_to_use(as_light_field(field), views), scale, views, model).collect()
+
+
+def views_to_use(field: LightField, views: Grid | None) -> LightField:
+    """New views are made from the lit ones alone."""
+    return field if views is None or np.array_equal(views, field.grid) else lit(field)
 
 
 def upscale_stream(
@@ -83,9 +91,3 @@ def _keep_originals(
         if row in rows and column in columns:
             view = field.view(rows[row], columns[column])
         yield (row, column), view
-
-
-def coinciding(before: int, after: int) -> dict[int, int]:
-    """Along one axis of views: for each output index that falls on an input, that input's."""
-    places = (divmod(index * (before - 1), max(after - 1, 1)) for index in range(after))
-    return {index: source for index, (source, between) in enumerate(places) if not between}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import keras
 
 from data_pipeline.errors import InputError
-from models.catalogue import locate
+from models.catalogue import CLASSES, locate, model_class
 from models.loading import load_model
 
 
@@ -33,3 +33,12 @@ def _parts(model: keras.Model) -> dict[str, keras.Model]:
     """The models within a model, or else that model itself."""
     inner = [layer for layer in model.layers if isinstance(layer, keras.Model)]
     return {part.name: part for part in inner or [model]}
+
+
+def recipe_name(source: str) -> str:
+    """That of the recipe which made these weights."""
+    model = load_model(locate(source))
+    name = next(name for name in CLASSES if type(model) is model_class(name))
+    if name == "yoon2015":
+        return f"{name}-{model.order}"
+    return model.name if name == "resnet" else name

@@ -1,44 +1,65 @@
-"""The scenes that a run trains and validates on."""
+"""What a run trains and validates on: light fields, or NYU's rooms."""
 
-from hashlib import sha256
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from tqdm import tqdm
 
 from data_pipeline.errors import InputError
 from data_pipeline.formats import find_scenes, read
 from data_pipeline.light_field import LightField
+from data_pipeline.nyu import hold_out, read_rooms
 from data_pipeline.rendering import SceneKind, rendered_set
-from data_pipeline.sampling.scenes import DecodedScene
+from data_pipeline.sampling import Sampler
+from data_pipeline.sampling.cache import cached_scene, usable
+from data_pipeline.sampling.neighbours import RoomSampler
+from data_pipeline.sampling.scenes import DecodedScene, fingerprint
+from lfnets.training.depth_validation import RoomValidation
 from lfnets.training.settings import Settings
+from lfnets.training.validation import Validation
 
 _RENDERED_FOR_VALIDATION = 4
 
 
-def gather_scenes(
-    settings: Settings, kind: SceneKind, side: int
-) -> tuple[list[LightField], list[LightField]]:
-    """(training, validation). Rendered scenes validate if they train, or if no others do."""
-    training = list(map(read, find_scenes(settings.data, "training")))
-    validation = list(map(read, find_scenes(settings.validate, "test")))
-    held_out = {_fingerprint(scene): scene for scene in validation}
-    for scene in training:
-        if twin := held_out.get(_fingerprint(scene)):
-            raise InputError(f"training scene {scene.source} is validation scene {twin.source}")
-    training += rendered_set("train", settings.rendered, kind)
-    if not training:
-        raise InputError("there is nothing to train on: give --data, or --rendered above 0")
-    if settings.rendered or not validation:
-        validation += rendered_set(
-            "validation", _RENDERED_FOR_VALIDATION, SceneKind((side, side), (192, 192))
-        )
-    return training, validation
+@dataclass(frozen=True)
+class Scenes:
+    samplers: Sequence[Callable[[Sequence[DecodedScene]], Sampler]]  # steps take these in turn
+    colour: bool  # RGB, or luma alone
+    rendered: SceneKind
+    validation: Callable[[Sequence[LightField]], Validation]
+    validation_side: int  # of the grid of a rendered validation scene
+
+    def load(self, settings: Settings) -> tuple[list[Sampler], Validation]:
+        """Rendered scenes validate if they train, or if no others do."""
+        reading, images = settings.reading, "layout" in settings.reading
+        held_out = [read(p, **reading) for p in find_scenes(settings.validate, "test", images)]
+        marks = {fingerprint(scene): scene.source for scene in held_out}
+        paths = find_scenes(settings.data, "training", images)
+        if not (paths or settings.rendered):
+            raise InputError("there is nothing to train on: give --data, or --rendered above 0")
+        scenes = []
+        for path in tqdm(paths, "loading", unit="scene", leave=False, delay=2):
+            scenes.append(cached_scene(path, reading, self.colour))
+            if twin := marks.get(scenes[-1].fingerprint):
+                raise InputError(f"training scene {path} is validation scene {twin}")
+        rendered = rendered_set("train", settings.rendered, self.rendered)
+        with tqdm(rendered, "rendering", unit="scene", leave=False, delay=2) as bar:
+            scenes += [DecodedScene.of(scene, self.colour) for scene in bar]
+        samplers = [sampler(scenes) for sampler in self.samplers]
+
+        held_out = list(map(usable, held_out))
+        if settings.rendered or not held_out:
+            kind = SceneKind((self.validation_side,) * 2, (192, 192))
+            held_out += rendered_set("validation", _RENDERED_FOR_VALIDATION, kind)
+        return samplers, self.validation(held_out)
 
 
-def decode(scenes: list[LightField], colour: bool) -> list[DecodedScene]:
-    with tqdm(scenes, "loading", unit="scene", leave=False, delay=2) as bar:
-        return [DecodedScene.of(scene, colour) for scene in bar]
+@dataclass(frozen=True)
+class Rooms:
+    path: Path
+    height: int
 
-
-def _fingerprint(scene: LightField) -> bytes:
-    positions = scene.positions()
-    return sha256(scene.load(positions[len(positions) // 2]).tobytes()).digest()
+    def load(self, settings: Settings) -> tuple[list[Sampler], Validation]:
+        training, validation = hold_out(read_rooms(self.path, "train"))
+        return [RoomSampler(training, self.height)], RoomValidation(validation, training)

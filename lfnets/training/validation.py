@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -15,7 +16,16 @@ from lfnets.evaluation.metrics import psnr
 from lfnets.evaluation.protocols import reduce
 from lfnets.inference.methods import ModelChoice
 from lfnets.inference.upscaling import upscale
-from lfnets.training.recipes import Recipe
+
+
+class Validation(Protocol):
+    metric: str
+    higher_is_better: bool
+    baseline: str
+    baseline_score: float
+
+    def score(self, method: Any) -> tuple[float, list[Image]]:
+        """The score, and a picture for each scene: input, result and truth, left to right."""
 
 
 @dataclass(frozen=True)
@@ -25,22 +35,25 @@ class _Case:
     scored: list[Position]
 
 
-class Validation:
+class ViewValidation:
     """Luma PSNR on the middle of each scene's central views, as a mean over views and then scenes.
 
     A model that makes views is given the four corners, and scored on the others.
     """
 
-    def __init__(self, scenes: Sequence[LightField], recipe: Recipe) -> None:
-        self._recipe, self._scale = recipe, recipe.scale
-        self._cases = [self._case(scene) for scene in scenes]
-        self.bicubic, _ = self.score("bicubic")
+    metric, higher_is_better, baseline = "psnr", True, "bicubic"
 
-    def score(self, model: ModelChoice) -> tuple[float, list[Image]]:
-        """The PSNR, and a picture for each scene: input, result and truth, left to right."""
+    def __init__(
+        self, scenes: Sequence[LightField], scale: int, new_views: bool, side: int, colour: bool
+    ) -> None:
+        self._scale, self._new_views, self._side, self._colour = scale, new_views, side, colour
+        self._cases = [self._case(scene) for scene in scenes]
+        self.baseline_score, _ = self.score("bicubic")
+
+    def score(self, method: ModelChoice) -> tuple[float, list[Image]]:
         means, pictures = [], []
         for case in self._cases:
-            result = upscale(case.given, self._scale, case.truth.grid, model)
+            result = upscale(case.given, self._scale, case.truth.grid, method)
             pairs = ((case.truth.load(at), result.load(at)) for at in case.scored)
             means.append(fmean(psnr(*map(self._luma, pair)) for pair in pairs))
             given = case.given.view(0, 0).repeat(self._scale, 0).repeat(self._scale, 1)
@@ -49,19 +62,17 @@ class Validation:
         return fmean(means), pictures
 
     def _case(self, scene: LightField) -> _Case:
-        recipe = self._recipe
-        if recipe.new_views and min(scene.grid) < 3:
+        if self._new_views and min(scene.grid) < 3:
             raise InputError(f"{scene.source} needs at least 3x3 views to validate new ones")
-        central = scene.central(min(recipe.validation_side, *scene.grid))
-        truth = central.map(self._middle).stream().collect()
-        given, scored = reduce(truth, self._scale, truth.shape.rows - 1 if recipe.new_views else 1)
+        side = min(self._side, *scene.grid)
+        central = scene.central(side, side).middle(256 if self._side > 5 else 384)
+        central.require_whole()
+        truth = central.map(self._prepare).stream().collect()
+        given, scored = reduce(truth, self._scale, side - 1 if self._new_views else 1)
         return _Case(given, truth, scored)
 
-    def _middle(self, view: Image) -> Image:
-        largest = 256 if self._recipe.validation_side > 5 else 384
-        top, left = (max(0, side - largest) // 2 for side in view.shape[:2])
-        view = trim(view[top : top + largest, left : left + largest], self._scale)
-        return view if self._recipe.colour else luma(view)
+    def _prepare(self, view: Image) -> Image:
+        return trim(view if self._colour else luma(view), self._scale)
 
     def _luma(self, view: Image) -> Image:
-        return luma(view) if self._recipe.colour else view
+        return luma(view) if self._colour else view
