@@ -18,7 +18,7 @@ from models.lfcnn import INPUT_TYPES, LFCNN
 from models.loading import load_model
 
 JOBS = {"spatial": (2, 1), "angular": (1, 2), "both": (2, 2)}  # (scale, step between given views)
-SIZES = (128, 128), (384, 552), (1024, 1024)  # of the output; the second is the paper's
+SIZES = (128, 128), (384, 552)  # of the output; the second is the paper's
 
 
 def with_predict(model: LFCNN, given: LightField, scale: int, step: int) -> Image:

@@ -73,21 +73,17 @@ def gain(truth: Image, given: Image, measured: Change = luma) -> float:
 def gains(path: str) -> dict[str, list[float]]:
     """For each case: the gain at x2 and, for some, that of new views."""
 
-    def middle(view: Image) -> Image:
-        top, left = (max(0, side - SIDE) // 2 for side in view.shape[:2])
-        return trim(view[top : top + SIDE, left : left + SIDE], 2)
-
     def both(truth: Image, harm: Change = np.asarray, to_fill: Image | None = None) -> list[float]:
         dense = (truth if to_fill is None else to_fill)[1:4, 1:4]
         small = each(lambda view: harm(halved(view)), truth)
         return [gain(truth, small), gain(dense, each(harm, dense[::2, ::2]))]
 
-    scene = lfnets.read(path).map(middle)
-    clean = np.asarray(scene.central(5))
+    scene = lfnets.read(path).middle(SIDE).map(lambda view: trim(view, 2))
+    clean = np.asarray(scene.central(5, 5))
     grids = {"1x1": clean[2:3, 2:3], "1x5": clean[2:3], "2x2": clean[2:4, 2:4]}
     grids |= {"3x3": clean[1:4, 1:4]}
     if min(scene.grid) >= 9:
-        grids["9x9"] = np.asarray(scene.central(9))
+        grids["9x9"] = np.asarray(scene.central(9, 9))
     return {
         "clean": both(clean),
         "scored in RGB": [gain(clean, each(halved, clean), np.asarray)],

@@ -1,11 +1,44 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
 import lfnets
 from lfnets.cli import main
+from lfnets.cli.native import prefer_onednn
 
+ROOT = Path(__file__).parents[1]
+
+prefer_onednn()
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def process():
+    """Starts Python with these arguments and variables. What still runs at the end is killed."""
+    started = []
+
+    def start(*arguments, cwd=ROOT, **variables):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        line = [sys.executable, *map(str, arguments)]
+        started.append(subprocess.Popen(line, cwd=cwd, env=os.environ | variables, **streams))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.kill()
+        each.wait()
 
 
 @pytest.fixture(scope="session")

@@ -79,7 +79,15 @@ def test_tiles_leave_no_seams(name, method, scale, grid):
 
 
 def test_each_shipped_model_is_small_and_has_a_card():
-    assert shipped() == ["fusion-x2", "fusion-x4", "lfcnn", "sweep"]
+    assert shipped() == [
+        "fusion-x2",
+        "fusion-x4",
+        "lfcnn",
+        "star",
+        "sweep",
+        "yoon2015-as",
+        "yoon2015-sa",
+    ]
     for path in map(locate, shipped()):
         assert path.stat().st_size <= 8e6
         assert path.name in path.with_name(f"{path.stem.split('-')[0]}.md").read_text("utf-8")

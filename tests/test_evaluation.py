@@ -10,6 +10,7 @@ import lfnets
 from lfnets.evaluation.metrics import psnr, ssim
 from lfnets.evaluation.protocols import TABLE_ONE, Trial
 from lfnets.evaluation.tables import Table
+from lfnets.inference.methods import BASELINES
 
 
 @pytest.fixture(scope="module")
@@ -47,16 +48,36 @@ def test_table1_writes_every_form_and_quotes_the_paper_for_its_scenes(command, t
     assert (out / "table1.md").read_text() in printed
     rows = list(csv.DictReader((out / "table1.csv").read_text().splitlines()))
     means = {(row["scene"], row["method"], row["source"]): row["PSNR mean"] for row in rows}
-    assert len(means) == 4 + 4 + 3
+    assert len(means) == 8 + 8 + 7
     assert means["Mona", "lfcnn", "paper"] == "37.99"
     recorded = json.loads((out / "results.json").read_text())["scenes"]["mine"]["lfcnn"]["psnr"]
     assert means["mine", "lfcnn", "measured"] == f"{np.mean([*recorded['views'].values()]):.2f}"
     assert "37.99" in (out / "table1.tex").read_text()
-    assert len(list(out.glob("*.png"))) == 2
+    assert len(list(out.glob("*.png"))) == 10
+    assert {r["parameters"] for r in rows if r["method"] == "lfcnn"} == {"101826", ""}
+
+
+def test_an_interrupted_table_keeps_its_rows(command, tmp_path, nine, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    scene = lfnets.write(tmp_path / "scene", nine)
+    job = "evaluate", "table1", "--data", scene, "--model=mitra", "--no-depth", "--out", tmp_path
+    with monkeypatch.context() as patch:
+        patch.setitem(BASELINES, "mitra", stop)
+        assert command(*job)[0] == 130
+    kept = json.loads((tmp_path / "results.json").read_text())["scenes"]["scene"]
+    assert list(kept) == ["bilinear", "bicubic"]
+    monkeypatch.setitem(BASELINES, "bicubic", stop)
+    assert command(*job)[0] == 0
+    lfnets.write(scene, np.asarray(nine)[::-1, ::-1], overwrite=True)
+    assert command(*job)[0] == 130  # other pixels, so the rows are made again
 
 
 def test_table1_without_data_says_so(command, tmp_path):
-    _, printed, _ = command("evaluate", "table1", "--model", "bicubic", "--out", tmp_path)
+    _, printed, _ = command(
+        "evaluate", "table1", "--model=bicubic", "--no-depth", "--out", tmp_path
+    )
     assert "rendered scenes" in printed
     assert "HCI 2013" in printed
 

@@ -32,7 +32,10 @@ def test_both_versions_read_alike(tmp_path, save, stored, expected):
 @pytest.mark.parametrize("save", [scipy.io.savemat, save_hdf5])
 def test_mistakes_are_named(tmp_path, save):
     path = tmp_path / "scene.mat"
-    for variables, cause in ({"views": VIEWS}, "only: views"), ({"LF": VIEWS.T[0]}, "has shape"):
+    for variables, cause in (
+        ({"views": VIEWS}, "only: views"),
+        ({"LF": VIEWS[0, 0, 0]}, "has shape"),
+    ):
         save(path, variables)
         with pytest.raises(InputError, match=cause):
             lfnets.read(path)

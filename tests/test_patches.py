@@ -13,6 +13,7 @@ from data_pipeline.sampling.patterns import PatternSampler
 from data_pipeline.sampling.scenes import DecodedScene
 from data_pipeline.sampling.windows import WindowSampler
 from lfnets.training.recipes import find_recipe
+from lfnets.training.settings import Job
 from models.lfcnn import CENTRAL, INPUT_TYPES, SINGLE, VERTICAL
 
 
@@ -21,8 +22,8 @@ def decoded(field, colour=False):
 
 
 def test_lfcnns_batches_are_the_papers(scene):
-    recipe = find_recipe("lfcnn", "joint", 2)
-    samplers = [make(decoded(scene)) for make in recipe.samplers]
+    recipe = find_recipe(Job("joint", "lfcnn"))
+    samplers = [make(decoded(scene)) for make in recipe.material.samplers]
     assert [sampler.name for sampler in samplers] == ["vertical", "horizontal", "central"]
     for sampler, views in zip(samplers, (2, 2, 4), strict=True):
         batch = next(iter(patch_dataset(sampler, recipe.batch, (0,))))

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import tensorflow as tf
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from stored import checkpoint, curves
 
 import lfnets
 from lfnets.cli import main
+from lfnets.training.settings import Budget, Stage
 from models.catalogue import locate
 from models.loading import load_model
 
@@ -21,19 +21,6 @@ def runs(tmp_path_factory):
     for task in "spatial", "angular":
         assert main(["train", task, *SMALL, "--steps", "20", "--out", str(root / task)]) == 0
     return root
-
-
-def checkpoint(run):
-    with np.load(run / "checkpoint.npz") as saved:
-        return {name: saved[name] for name in saved if name != "seconds"}
-
-
-def curves(logs):
-    events = EventAccumulator(str(logs), {"tensors": 0}).Reload()
-    return {
-        tag: {event.step: tf.make_ndarray(event.tensor_proto) for event in events.Tensors(tag)}
-        for tag in events.Tags()["tensors"]
-    }
 
 
 def test_a_run_learns_and_records_the_papers_settings(runs):
@@ -84,12 +71,28 @@ def test_half_a_model_does_only_its_half(refused, runs, folder, tmp_path):
     assert not out.exists()
 
 
-def test_the_best_weights_outlast_worse_ones(command, folder, tmp_path):
+def test_the_best_weights_outlast_worse_ones(command, tmp_path):
     harmful = "--init", "lfcnn", "--learning-rate", 0.1, "--minutes", 0.001
-    assert command("train", "spatial", "--data", folder, *harmful, "--out", tmp_path)[0] == 0
+    assert command("train", "spatial", *SMALL, *harmful, "--out", tmp_path)[0] == 0
     assert checkpoint(tmp_path)["step"] > 0
     best, shipped = (load_model(locate(name)).spatial for name in (str(tmp_path), "lfcnn"))
     np.testing.assert_equal(best.get_weights(), shipped.get_weights())
+
+
+def test_rendered_scenes_do_not_choose_weights_for_a_users_own(command, folder, tmp_path):
+    harmful = "--init", "lfcnn", "--learning-rate", 0.1, "--steps", 2
+    assert (
+        "last weights"
+        in command("train", "spatial", "--data", folder, *harmful, "--out", tmp_path)[1]
+    )
+    assert checkpoint(tmp_path)["best_step"] == 2
+
+
+def test_each_stage_is_annealed():
+    budget = Budget([Stage(1000), Stage(2000, 0.5)])
+    rates = [budget.annealed(step, 0) for step in (0, 500, 999, 1000, 2000, 2999)]
+    assert rates == pytest.approx([0.005, 0.5, 0, 0.0025, 0.25, 0], abs=1e-5)
+    assert [budget.spent(step, 0) for step in (2999, 3000)] == [False, True]
 
 
 def test_divergence_stops_the_run(command, tmp_path):
@@ -100,22 +103,20 @@ def test_divergence_stops_the_run(command, tmp_path):
 
 
 def test_validating_on_a_training_scene_is_refused(refused, folder, tmp_path):
-    copy = shutil.copytree(folder, tmp_path / "copy")
+    copy = lfnets.write(tmp_path / "copy.mat", lfnets.read(folder, central=(3, 3)))
     job = "train", "spatial", "--data", folder, "--validate", copy, "--out", tmp_path / "run"
     assert "is validation scene" in refused(*job)
 
 
 @pytest.mark.parametrize(
-    ("task", "model", "init", "job"),
+    ("task", "init", "job"),
     [
-        ("spatial", "fusion", "fusion-x2", {"scale": 4}),
-        ("angular", "sweep", "sweep", {"views": (9, 9)}),
+        ("spatial", "fusion-x2", {"scale": 4}),
+        ("angular", "default", {"views": (9, 9)}),
     ],
 )
-def test_the_default_models_train_and_their_runs_upscale(
-    command, tmp_path, scene, task, model, init, job
-):
-    options = "--model", model, "--init", init, "--scale", 4, "--optimizer=adam", "--steps", 2
+def test_the_default_models_train_and_their_runs_upscale(command, tmp_path, scene, task, init, job):
+    options = "--init", init, "--scale", 4, "--optimizer=adam", "--steps", 2
     assert command("train", task, *SMALL, *options, "--out", tmp_path)[0] == 0
     assert checkpoint(tmp_path)["step"] == 2
     made, plain = (lfnets.upscale(scene, model=name, **job) for name in (tmp_path, "bicubic"))

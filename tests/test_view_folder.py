@@ -6,7 +6,7 @@ import pytest
 
 import lfnets
 from data_pipeline.errors import InputError
-from data_pipeline.formats import find_scenes
+from data_pipeline.formats import Destination, find_scenes
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
@@ -35,7 +35,7 @@ def test_an_untidy_folder_reads_as_a_clean_one(tmp_path, folder, scene):
         image = cv2.imread(folder / f"{row:02d}_{column:02d}.png")
         name = f"{row + 1}_{column + 1}.{'PNG' if row else 'tif'}"
         cv2.imwrite(untidy / name, cv2.cvtColor(image, cv2.COLOR_BGR2BGRA))
-    for litter in "._1_1.PNG", "Thumbs.db", "mask_1_1.png", "disparity.pfm":
+    for litter in "._1_1.PNG", "Thumbs.db", ".DS_Store", "mask_1_1.png", "depth_1_1.png":
         (untidy / litter).write_text("not a view")
     np.testing.assert_array_equal(lfnets.read(untidy), scene)
 
@@ -91,7 +91,8 @@ def test_an_interrupted_write_changes_nothing(folder, scene):
         raise KeyboardInterrupt
 
     for out in folder, folder.parent / "new" / "deeper":
+        destination = Destination(out, scene.shape, None, True, folder.parent / "elsewhere")
         with pytest.raises(KeyboardInterrupt):
-            lfnets.write(out, replace(scene.stream(), views=views()), overwrite=True)
+            destination.write(replace(scene.stream(), views=views()))
     np.testing.assert_array_equal(lfnets.read(folder), scene)
     assert list(folder.parent.iterdir()) == [folder]
