@@ -88,6 +88,7 @@ class StarNet(keras.Model):
         """The labels' scores halfway and at the end: (batch, labels, h / 2, w / 2, 4)."""
         batch, count, height, width, _ = ops.shape(inputs["costs"])
         costs = to_blocks(ops.reshape(inputs["costs"], (-1, height, width, 8)), 2)
+        costs = _loudness(ops.cast(costs, "float32") * (1 / (8 * WHITE)))
 
         def split(features: Tensor) -> Tensor:
             shape = batch, count, height // 2, width // 2, features.shape[-1]
@@ -96,11 +97,10 @@ class StarNet(keras.Model):
         def join(features: Tensor) -> Tensor:
             return ops.reshape(features, (-1, height // 2, width // 2, features.shape[-1]))
 
-        least = _loudness(ops.cast(ops.min(split(costs), 1), "float32") / (8 * WHITE))
+        least = ops.min(split(costs), 1)
         shared = [least, to_blocks(_detail(inputs["centre"]), 2), _layout(inputs, least)]
         context = self.context(ops.concatenate(shared, -1))
-        own = self.entry(_loudness(ops.cast(costs, "float32") * (1 / (8 * WHITE))))
-        features = self.local(ops.relu(join(split(own) + context[:, None])))
+        features = self.local(ops.relu(join(split(self.entry(costs)) + context[:, None])))
 
         guess = 4 * split(ops.cast(self.guess(features), "float32"))
         chances = _softmax_over_labels(guess)

@@ -57,25 +57,37 @@ def _synthesise(sources: list[_Source], scale: int) -> Image:
     terms = [(*_projection(d, move, scale), v.reshape(-1, channels)) for v, d, move in sources]
     weight = sum(matrix.T @ mask for matrix, mask, _ in terms) + 1e-4
 
-    def spread_back(image: Image | None) -> Image:
+    def correction(image: Image) -> Image:
         """The weighted mean of what each input has that the image does not explain."""
-        flat = None if image is None else image.reshape(-1, channels)
-        total = sum(
-            matrix.T @ (mask * (view if flat is None else view - matrix @ flat))
-            for matrix, mask, view in terms
-        )
+        flat = image.reshape(-1, channels)
+        total = sum(matrix.T @ (mask * (view - matrix @ flat)) for matrix, mask, view in terms)
         return np.reshape(total / weight, shape)
 
+    warped = sum(
+        _warped(enlarge(view, scale), matrix, mask, scale)
+        for (view, *_), (matrix, mask, _) in zip(sources, terms, strict=True)
+    )
     unseen = np.reshape(1e-4 / weight, (*shape[:2], 1))
-    image = ahead = spread_back(None) + unseen * fallback
+    image = ahead = np.reshape(warped / weight, shape) + unseen * fallback
     bound = _SMOOTHNESS * (1 + _UNSEEN * unseen)
     dual, pace = np.zeros((2, *shape), np.float32), 1.0
     for _ in range(_ITERATIONS):
-        fitted = (ahead + spread_back(ahead)).clip(0, 1)
+        fitted = (ahead + correction(ahead)).clip(0, 1)
         image, before = _smoothed(fitted, dual, bound), image
         pace, earlier = (1 + (1 + 4 * pace**2) ** 0.5) / 2, pace
         ahead = image + (earlier - 1) / pace * (image - before)
     return image.clip(0, 1)
+
+
+def _warped(large: Image, matrix: Any, mask: Image, scale: int) -> Image:
+    """An enlarged input, weighted, where `matrix` puts it: each of its pixels has four entries."""
+    from scipy.sparse import csr_array
+
+    _, width, channels = large.shape
+    blocks = large.reshape(-1, scale, width // scale, scale * channels).swapaxes(1, 2)
+    pixels = (blocks.reshape(len(mask), -1) * mask).reshape(-1, channels)
+    starts = np.arange(0, matrix.nnz + 1, 4, dtype=np.int32)
+    return csr_array((matrix.data, matrix.indices, starts), (len(pixels),) * 2).T @ pixels
 
 
 def _smoothed(image: Image, dual: Image, bound: Image) -> Image:

@@ -9,7 +9,7 @@ from typing import Any
 
 from data_pipeline.errors import InputError
 from lfnets.cli import compare, convert, demo, depth, evaluate, info, render, train, upscale, view
-from lfnets.cli.native import prefer_onednn, silence_native_logs, stop_cleanly
+from lfnets.cli.native import collect_less, prefer_onednn, silence_native_logs, stop_cleanly
 
 
 class _Parser(argparse.ArgumentParser):
@@ -30,6 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if rest:  # paths that follow an option
         options.paths += map(Path, rest)
     prefer_onednn()
+    collect_less()
     try:
         with silence_native_logs(), stop_cleanly():
             options.run(options)

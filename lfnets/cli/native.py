@@ -1,6 +1,8 @@
 """Settings for native code in the command's process. Importing `lfnets` changes none."""
 
+import atexit
 import ctypes
+import gc
 import os
 import platform
 import signal
@@ -43,6 +45,13 @@ def prefer_onednn() -> None:
     """TensorFlow leaves it off on x86 processors without AVX-512, where it too is faster."""
     if platform.machine().lower() in ("x86_64", "amd64"):
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+
+
+def collect_less() -> None:
+    """Importing TensorFlow makes many lasting objects. Do not search them for garbage, again
+    and again as they come, and once more at exit."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def keep_freed_memory() -> None:
