@@ -52,10 +52,11 @@ class Sweep(keras.Model):
 
     def prepare(self, view: Tensor, gain: Tensor) -> Source:
         """What all targets need of one (batch, H, W, channels) view, for nets that see it `gain`
-        times brighter: itself, its luma, and at half size that luma and its two slopes."""
+        times brighter: itself, its luma, and at half size that luma, its two slopes and a
+        channel of zeros, with which it is sampled faster."""
         luma = mix(view, to_grey(view.shape[-1])) * gain
         smooth, slope = np.array([1, 5, 10, 10, 5, 1]) / 32, np.array([-1, -3, -2, 2, 3, 1]) / 8
-        pairs = (smooth, smooth), (slope, smooth), (smooth, slope)
+        pairs = (smooth, smooth), (slope, smooth), (smooth, slope), (smooth, 0 * slope)
         kernel = np.dstack([np.outer(*pair) for pair in pairs])[:, :, None].astype("float32")
         padded = ops.pad(luma, [(0, 0), (2, 2), (2, 2), (0, 0)], "symmetric")
         half = ops.conv(padded, kernel, 2, data_format="channels_last")
@@ -100,8 +101,8 @@ class Sweep(keras.Model):
     def _score_planes(self, sources: list[Source], target: Target, planes: Tensor) -> Tensor:
         """(batch, h / 4, w / 4, planes)."""
         seen = ops.concatenate(self._warp(sources, "half", target.swept(planes)), -1)
-        seen = ops.reshape(seen, (-1, target.height // 4, target.width // 4, 12))
-        from_mean = np.kron(np.eye(4) - 1 / 4, np.eye(3)) * 4 * _CONTRAST
+        seen = ops.reshape(seen, (-1, target.height // 4, target.width // 4, 16))
+        from_mean = np.kron(np.eye(4) - 1 / 4, np.eye(4, 3)) * 4 * _CONTRAST
         features = ops.abs(self.compare(mix(seen, from_mean)))
         features /= 1 + features / 4  # a gross mismatch says no more than a clear one
         for layer in self.score:
@@ -145,7 +146,9 @@ class Sweep(keras.Model):
         return from_blocks(result, 2)
 
     def _warp(self, sources: list[Source], part: str, places: Places) -> list[Tensor]:
-        return [self.sample(s[part], *place) for s, place in zip(sources, places, strict=True)]
+        """Only the warp that ends up in the result needs to be cubic."""
+        pairs = zip(sources, places, strict=True)
+        return [self.sample(source[part], *place, part == "view") for source, place in pairs]
 
     def _evidence(self, lumas: list[Tensor], more: list[Tensor]) -> Tensor:
         """How the warped views differ from their mean, and that mean."""

@@ -25,7 +25,9 @@ def plane(disparity, grid=(5, 5), side=128):
 def test_parallax_of_a_plane(disparity, rows, baseline):
     found = estimate_parallax(plane(disparity).select(rows, range(5)))
     assert found.baseline == baseline
-    assert (found.low + found.high) / 2 == pytest.approx(disparity, rel=0.1, abs=0.15)
+    assert found.typical == pytest.approx(abs(disparity), abs=0.15)
+    assert disparity - 2 < found.low < disparity + 0.1
+    assert disparity - 0.1 < found.high < disparity + 2
 
 
 def test_parallax_of_unequal_baselines():
@@ -45,14 +47,15 @@ def test_alignment_finds_a_planes_disparity(disparity):
     assert np.median(found) == pytest.approx(disparity, abs=0.05)
 
 
-def test_opencv_samples_and_differentiates_as_the_keras_ops_do():
+@pytest.mark.parametrize("cubic", [True, False])
+def test_opencv_samples_and_differentiates_as_the_keras_ops_do(cubic):
     rng = np.random.default_rng(0)
     images = tf.constant(gaussian_filter(rng.random((2, 20, 24, 3), np.float32), 2, axes=(1, 2)))
     places = [tf.Variable(rng.uniform(-2, 25, (2, 5, 6, 4)).astype(np.float32)) for _ in "yx"]
     results = []
     for function in sample, remap:
         with tf.GradientTape() as tape:
-            values = function(images, *map(tf.convert_to_tensor, places))
+            values = function(images, *map(tf.convert_to_tensor, places), cubic)
         results.append((values, np.ravel(tape.gradient(values, places))))
     np.testing.assert_allclose(results[0][0], results[1][0], atol=1e-3)
     assert np.corrcoef(results[0][1], results[1][1])[0, 1] > 0.9

@@ -33,7 +33,7 @@ def test_input_views_come_back_untouched(scene, model):
 
 
 def test_bicubic_weights_across_views():
-    row = np.array([0.2, 0.3, 0.7, 0.4])
+    row = np.array([0.5, 0.3, 0.7, 0.4])
     field = np.broadcast_to(row[None, :, None, None, None], (1, 4, 8, 8, 1))
     result = np.asarray(lfnets.upscale(field, views=(1, 7), model="bicubic"))[0, 1::2, 0, 0, 0]
     expected = np.convolve(np.pad(row, 1, "edge"), np.array([-1, 9, 9, -1]) / 16, "valid")
