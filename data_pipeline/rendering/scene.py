@@ -1,10 +1,10 @@
-"""Scenes of slanted, textured planes, seen from any grid of cameras.
+"""Scenes of textured layers, seen from any grid of cameras.
 
-A plane's disparity is linear in the centre view's coordinates, so each view of it is an exact
-affine warp. Planes keep to separate bands of disparity, so painting far to near gets occlusion
-right. Everything is drawn at twice the size and averaged down, against aliasing.
+Layers keep to separate bands of disparity, so painting far to near gets occlusion right. Everything
+is drawn at twice the size and averaged down, against aliasing.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
@@ -16,50 +16,13 @@ from numpy.typing import NDArray
 
 from data_pipeline.light_field import Grid, LightField, Position, Shape
 from data_pipeline.pixels import Image
-from data_pipeline.rendering import outlines
+from data_pipeline.rendering import outlines, relief
+from data_pipeline.rendering.layer import OVERSAMPLE, STEEPEST_RELIEF, Layer
 from data_pipeline.rendering.patterns import Size, log_uniform
-from data_pipeline.rendering.textures import texture
+from data_pipeline.rendering.textures import texture, varied_texture
 from data_pipeline.threads import map_ahead
 
-_OVERSAMPLE = 2
 _FIRST_SEED = {"test": 0, "validation": 1_000_000, "train": 2_000_000}
-
-
-@dataclass(frozen=True)
-class _Layer:
-    """A plane. Lengths are in oversampled pixels, and pairs are (x, y)."""
-
-    rgba: NDArray[np.uint8]  # colour is premultiplied by opacity
-    corner: NDArray[np.float64]  # where texel (0, 0) lies in the centre view
-    disparity: float  # at that texel
-    slope: NDArray[np.float64]  # change of disparity from one texel to the next
-
-    def paint(self, canvas: NDArray[np.uint8], camera: NDArray[np.float64]) -> None:
-        """Draw the layer as seen from `camera` view steps right of and below the centre."""
-        linear = np.eye(2) - np.outer(camera, self.slope)
-        offset = self.corner - self.disparity * camera
-        height, width = self.rgba.shape[:2]
-        corners = np.array([[-1, -1], [width, -1], [-1, height], [width, height]]) @ linear.T
-        start = np.floor(corners.min(0) + offset).clip(0).astype(int)
-        stop = np.minimum(np.ceil(corners.max(0) + offset), canvas.shape[1::-1]).astype(int)
-        if (stop <= start).any():
-            return
-        matrix = np.column_stack([linear, offset - start])
-        warped = cv2.warpAffine(self.rgba, matrix, (stop - start).tolist())
-        clear = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(warped, 3)), cv2.COLOR_GRAY2RGBA)
-        region = canvas[start[1] : stop[1], start[0] : stop[0]]
-        cv2.add(cv2.multiply(region, clear, scale=1 / 255), warped, dst=region)
-
-    def paint_disparity(self, disparity: Image) -> None:
-        """Set the centre view's pixels whose middle this layer covers."""
-        height, width = disparity.shape
-        origin = (_OVERSAMPLE - 1) / 2 - self.corner  # the texel in the middle of pixel (0, 0)
-        matrix = np.column_stack([_OVERSAMPLE * np.eye(2), origin])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        opacity = cv2.warpAffine(self.rgba, matrix, (width, height), flags=flags)[..., 3]
-        y, x = np.ogrid[:height, :width]
-        plane = (self.disparity + origin @ self.slope) / _OVERSAMPLE
-        np.copyto(disparity, plane + self.slope[0] * x + self.slope[1] * y, where=opacity > 127)
 
 
 def render_scene(
@@ -68,20 +31,29 @@ def render_scene(
     size: Size = (256, 256),
     disparity: tuple[float, float] = (-1.5, 1.5),
     objects: int = 10,
+    varied: bool = False,
+    photos: Sequence[Image] = (),
 ) -> LightField:
     """An 8-bit RGB scene: a backdrop, and `objects` layers before it, within that disparity range.
 
-    Views are (height, width) = `size`, and drawn when asked for.
+    Views are (height, width) = `size`, and drawn when asked for. A `varied` scene is slower to
+    draw, and better to learn from: it also has curved, shaded and plain surfaces, and parts of
+    `photos`, and its sharpness varies.
     """
     rng = np.random.default_rng(seed)
-    frame = _OVERSAMPLE * np.array(size[::-1])
+    frame = OVERSAMPLE * np.array(size[::-1])
     steps = np.array(grid[::-1]) // 2  # from the centre to the farthest camera
-    layers = _random_layers(rng, frame, steps, _OVERSAMPLE * np.array(disparity), objects)
+    bounds = OVERSAMPLE * np.array(disparity)
+    layers = _random_layers(rng, frame, steps, bounds, objects, photos if varied else None)
+    interpolation = cv2.INTER_CUBIC if varied else cv2.INTER_LINEAR
+    blur = rng.uniform(-0.3, 1) if varied else 0
 
     def load(position: Position) -> Image:
         canvas = np.zeros((frame[1], frame[0], 4), np.uint8)
         for layer in layers:
-            layer.paint(canvas, np.subtract(position[::-1], steps, dtype=float))
+            layer.paint(canvas, np.subtract(position[::-1], steps, dtype=float), interpolation)
+        if blur > 0:
+            cv2.GaussianBlur(canvas, (5, 5), blur, dst=canvas)
         view = cv2.resize(canvas, size[::-1], interpolation=cv2.INTER_AREA)
         return np.divide(cv2.cvtColor(view, cv2.COLOR_RGBA2RGB), 255, dtype=np.float32)
 
@@ -99,17 +71,22 @@ class SceneKind:
     reach: tuple[float, float] = (1.5, 1.5)  # each scene's greatest disparity is between these
     objects: tuple[int, int] = (10, 10)
     star: bool = False  # only the centre's row, column and diagonals
+    varied: bool = False
 
 
 def rendered_set(
-    split: Literal["train", "validation", "test"], count: int, kind: SceneKind
+    split: Literal["train", "validation", "test"],
+    count: int,
+    kind: SceneKind,
+    photos: Sequence[Image] = (),
 ) -> list[LightField]:
     """The first scenes of a fixed series. No scene is in two splits."""
 
     def render(seed: int) -> LightField:
         rng = np.random.default_rng([seed, 1])
         reach, objects = log_uniform(rng, *kind.reach), rng.integers(*kind.objects, endpoint=True)
-        scene = render_scene(seed, kind.grid, kind.size, (-reach, reach), int(objects))
+        bounds = -reach, reach
+        scene = render_scene(seed, kind.grid, kind.size, bounds, int(objects), kind.varied, photos)
         y, x = np.abs(np.indices(kind.grid) - np.reshape(scene.centre, (2, 1, 1)))
         return replace(scene, present=(y * x == 0) | (y == x)) if kind.star else scene
 
@@ -122,9 +99,11 @@ def _random_layers(
     steps: NDArray[np.int64],
     disparity: NDArray[np.float64],
     objects: int,
-) -> list[_Layer]:
-    """Far to near. The backdrop is large enough to fill every camera's frame."""
-    shares = rng.dirichlet([4.0] + [1.0] * objects)
+    photos: Sequence[Image] | None,
+) -> list[Layer]:
+    """Far to near. The backdrop fills every camera's frame. Unless `photos` is None, they vary."""
+    varied = photos is not None
+    shares = rng.dirichlet([2.0] + [0.5] * objects if varied else [4.0] + [1.0] * objects)
     edges = disparity[0] + np.concatenate([[0], shares.cumsum()]) * (disparity[1] - disparity[0])
     layers = []
     for index, (far, near) in enumerate(pairwise(edges)):
@@ -136,13 +115,25 @@ def _random_layers(
             extent = (frame * log_uniform(rng, 0.3, 0.8) * rng.uniform(0.7, 1.3, 2)).astype(int) + 4
             corner = rng.random(2) * frame - extent / 2
             outline = outlines.thin if rng.random() < 0.25 else outlines.solid
+            if varied and rng.random() < 0.2:
+                outline = outlines.ragged
             opacity = outline(rng, (extent[1], extent[0]))
-        colour = cv2.cvtColor(texture(rng, (extent[1], extent[0])), cv2.COLOR_RGB2RGBA)
+        size = extent[1], extent[0]
+        colour = texture(rng, size) if photos is None else varied_texture(rng, size, photos)
+
+        heights, depth = None, near - far
+        if varied and rng.random() < 0.6:
+            heights = relief.surface(rng, opacity)
+            colour *= relief.shading(rng, heights)[..., None]
+            steepest = float((np.abs(relief.slopes(heights)) @ steps).max()) + 1e-9
+            raised = float(min(depth * rng.uniform(0.4, 1), STEEPEST_RELIEF / steepest))
+            heights, depth = raised * heights, depth - raised
+        colour = np.asarray(cv2.cvtColor(colour.clip(0, 1), cv2.COLOR_RGB2RGBA), np.float32)
         rgba = cv2.multiply(colour, cv2.merge([opacity] * 4), scale=255, dtype=cv2.CV_8U)
 
         slope = rng.normal(size=2)
-        slope *= (near - far) * rng.uniform(0.3, 1) / (np.abs(slope) @ extent)
+        slope *= depth * rng.uniform(0.3, 1) / (np.abs(slope) @ extent)
         slope *= 0.5 / max(0.5, float(np.abs(slope) @ steps))  # no camera sees a plane edge-on
         at_corner = (far + near) / 2 - slope @ extent / 2
-        layers.append(_Layer(np.asarray(rgba, np.uint8), corner, at_corner, slope))
+        layers.append(Layer(np.asarray(rgba, np.uint8), corner, at_corner, slope, heights))
     return layers

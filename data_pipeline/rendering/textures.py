@@ -1,6 +1,6 @@
 """Random RGB textures, (height, width, 3) in [0, 1]."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -33,6 +33,30 @@ def texture(rng: Generator, size: Size) -> Image:
     if rng.random() < 0.3:
         image = np.asarray(cv2.GaussianBlur(image, (0, 0), log_uniform(rng, 0.5, 2)), np.float32)
     return image.clip(0, 1)
+
+
+def varied_texture(rng: Generator, size: Size, photos: Sequence[Image]) -> Image:
+    """A `texture`, or part of a photograph. Some are so faint as to be nearly plain."""
+    if photos and rng.random() < 0.45:
+        image = _part(rng, size, photos[int(rng.integers(len(photos)))])
+    else:
+        image = texture(rng, size)
+    if rng.random() < 0.2:
+        plain = _colours(rng, 2)[0]
+        image = plain + log_uniform(rng, 0.02, 0.4) * (image - image.mean())
+    return image.clip(0, 1)
+
+
+def _part(rng: Generator, size: Size, photo: Image) -> Image:
+    """Of an RGB or grey picture: turned, enlarged and recoloured."""
+    middle = (rng.random(2) * photo.shape[1::-1]).tolist()
+    angle = rng.uniform(0, 360) if rng.random() < 0.6 else 90 * rng.integers(4) + rng.normal(0, 2)
+    matrix = cv2.getRotationMatrix2D(middle, float(angle), log_uniform(rng, 0.8, 2.4))
+    matrix[:, 2] += np.divide(size[::-1], 2) - middle
+    part = cv2.warpAffine(photo, matrix, size[::-1], None, cv2.INTER_CUBIC, cv2.BORDER_REFLECT)
+    colours = np.eye(3)[rng.permutation(3)] if photo.shape[2] == 3 else np.ones((1, 3))
+    colours = colours * rng.uniform(0.8, 1.2, 3) * rng.uniform(0.7, 1.4)
+    return np.asarray(np.atleast_3d(part) @ colours.astype(np.float32), np.float32)
 
 
 def _pattern(rng: Generator, size: Size) -> Image:

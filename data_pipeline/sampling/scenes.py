@@ -61,8 +61,11 @@ class DecodedScene:
     def crop(self, positions: Iterable[Position], side: int, where: Sequence[float]) -> Image:
         """(views, channels, side, side), placed by two numbers in [0, 1)."""
         rows, columns = self._window(side, where)
-        stored = self.pixels()[[self.views[at] for at in positions], :, rows, columns]
-        return np.multiply(stored, 1 / (256**stored.itemsize - 1), dtype=np.float32)
+        return _to_float(self.pixels()[[self.views[at] for at in positions], :, rows, columns])
+
+    def photo(self) -> Image:
+        """One whole view, (height, width, channels)."""
+        return _to_float(np.moveaxis(self.pixels()[len(self.views) // 2], 0, -1).copy())
 
     def truth(self, side: int, where: Sequence[float]) -> Image:
         assert self.disparity is not None
@@ -72,6 +75,10 @@ class DecodedScene:
         y = int(where[0] * (self.shape.height - side + 1))
         x = int(where[1] * (self.shape.width - side + 1))
         return slice(y, y + side), slice(x, x + side)
+
+
+def _to_float(stored: NDArray[Any]) -> Image:
+    return np.multiply(stored, 1 / (256**stored.itemsize - 1), dtype=np.float32)
 
 
 def planes_of(field: LightField, colour: bool) -> Iterator[NDArray[Any]]:

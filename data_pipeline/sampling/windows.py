@@ -20,7 +20,7 @@ _SCORED = 8  # views of each example: neighbours are too alike for all to be wor
 _SMALL_GRIDS = [(1, 2), (1, 3), (1, 5), (1, 5), (2, 2), (2, 2), (3, 3), (3, 3), (3, 5), (4, 4)]
 
 _SMALL_GRID, _OTHER_BLUR, _DAMAGED = 0.2, 0.12, 0.1  # shares of examples
-_VIGNETTED, _REVERSED = 0.05, 0.1
+_VIGNETTED, _REVERSED, _FAINT, _REFOCUSED = 0.05, 0.1, 0.03, 0.4
 _UNHELPED = 0.08  # share of scored views
 
 
@@ -77,8 +77,11 @@ class WindowSampler:
             part = np.minimum(size, rng.permutation(rng.choice(_SMALL_GRIDS)))
             top, left = first + rng.integers(size - part + 1)
             first, size = (top, left), (part[0], part[1])
-        views = scene.crop(_block(first, size), self._side, where)
+        views = self._crop(rng, scene, first, size, where)
         views *= min(rng.uniform(0.7, 1.6), 1 / (views.max() + 1e-3))
+        if rng.random() < _FAINT:  # down to blank, at any level
+            contrast = max(0, rng.uniform(-0.3, 0.3))
+            views = contrast * views + (1 - contrast) * min(1, rng.uniform(0, 1.1))
         if rng.random() < _VIGNETTED:
             views = vignette(views, rng)
         blur = self._blur(rng)
@@ -108,6 +111,20 @@ class WindowSampler:
             "helped": rng.random(_SCORED) > _UNHELPED,
             "truth": np.moveaxis(truth[order.flat[picked]], 1, -1)[..., colours],
         }
+
+    def _crop(
+        self, rng: Generator, scene: DecodedScene, first: Position, size: Grid, where: list[float]
+    ) -> Image:
+        """Some are refocused by a pixel a view, so that one scene shows many ways to alias."""
+        low, high, spare = scene.parallax.low, scene.parallax.high, SIDE - 1
+        shift, reach = rng.choice([-1, 1]), self._scale * self._planes.max()
+        fits = min(scene.shape.height, scene.shape.width) >= self._side + spare
+        if not (rng.random() < _REFOCUSED and fits and max(high + shift, -low - shift) < reach):
+            return scene.crop(_block(first, size), self._side, where)
+        wide = scene.crop(_block(first, size), self._side + spare, where)
+        corners = spare // 2 + shift * (np.array(_block((0, 0), size)) - spare // 2)
+        pairs = zip(wide, corners, strict=True)
+        return np.array([view[:, y : y + self._side, x : x + self._side] for view, (y, x) in pairs])
 
     def _blur(self, rng: Generator) -> Image:
         """The matrix that shrinks: mostly MATLAB's bicubic, at times a sensor's or a lens's."""

@@ -20,6 +20,7 @@ from lfnets.training.settings import Settings
 from lfnets.training.validation import Validation
 
 _RENDERED_FOR_VALIDATION = 4
+_MOST_PHOTOS = 32  # training scenes that lend a view to the renderer, as a texture
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ class Scenes:
             scenes.append(cached_scene(path, reading, self.colour))
             if twin := marks.get(scenes[-1].fingerprint):
                 raise InputError(f"training scene {path} is validation scene {twin}")
-        rendered = rendered_set("train", settings.rendered, self.rendered)
+        photos = [scene.photo() for scene in scenes[: _MOST_PHOTOS * self.rendered.varied]]
+        rendered = rendered_set("train", settings.rendered, self.rendered, photos)
         with tqdm(rendered, "rendering", unit="scene", leave=False, delay=2) as bar:
             scenes += [DecodedScene.of(scene, self.colour) for scene in bar]
         samplers = [sampler(scenes) for sampler in self.samplers]

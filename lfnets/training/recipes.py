@@ -84,7 +84,9 @@ def _fusion(job: Job) -> Recipe:
     material = Scenes(
         samplers=[partial(WindowSampler, crop=crop, scale=scale, planes=planes)],
         colour=True,
-        rendered=SceneKind((5, 5), (96 + 48 * scale,) * 2, (0.3, 1.5 * scale), objects=(2, 10)),
+        rendered=SceneKind(
+            (5, 5), (96 + 48 * scale,) * 2, (0.3, 1.5 * scale), (2, 10), varied=True
+        ),
         validation=partial(ViewValidation, scale=scale, new_views=False, side=5, colour=True),
         validation_side=5,
     )
@@ -96,7 +98,7 @@ def _sweep(job: Job) -> Recipe:
     material = Scenes(
         samplers=[partial(CellSampler, crop=_crop(job, 64, 8), planes=planes)],
         colour=False,
-        rendered=SceneKind((7, 7), (160, 160), reach=(0.4, 3), objects=(2, 10)),
+        rendered=SceneKind((7, 7), (160, 160), reach=(0.4, 3), objects=(2, 10), varied=True),
         validation=partial(ViewValidation, scale=1, new_views=True, side=7, colour=False),
         validation_side=7,
     )
@@ -107,7 +109,7 @@ def _star(job: Job) -> Recipe:
     material = Scenes(
         samplers=[partial(StarSampler, crop=_crop(job, 48, star.MULTIPLE))],
         colour=True,
-        rendered=SceneKind((9, 9), (160, 160), reach=(0.5, 3), objects=(2, 10), star=True),
+        rendered=SceneKind((9, 9), (160, 160), (0.5, 3), (2, 10), star=True, varied=True),
         validation=partial(DisparityValidation, side=512),
         validation_side=9,
     )
