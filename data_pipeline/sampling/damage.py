@@ -10,8 +10,8 @@ from data_pipeline.pixels import Image
 def damage(views: Image, rng: Generator) -> Image:
     """One kind of harm, of a random strength, to (views, channels, height, width)."""
     kind = rng.random()
-    if kind < 0.5:
-        sigma = float(np.exp(rng.uniform(np.log(0.7), np.log(9)))) / 255
+    if kind < 0.55:
+        sigma = float(np.exp(rng.uniform(np.log(0.7), np.log(20)))) / 255
         return views + sigma * rng.standard_normal(views.shape, np.float32)
     if kind < 0.7:  # a dark capture, rounded to 8 bits and then brightened
         levels = rng.uniform(18, 100)

@@ -19,7 +19,7 @@ SIDE = 5  # of a window, in views
 _SCORED = 8  # views of each example: neighbours are too alike for all to be worth their time
 _SMALL_GRIDS = [(1, 2), (1, 3), (1, 5), (1, 5), (2, 2), (2, 2), (3, 3), (3, 3), (3, 5), (4, 4)]
 
-_SMALL_GRID, _OTHER_BLUR, _DAMAGED = 0.2, 0.12, 0.1  # shares of examples
+_SMALL_GRID, _OTHER_BLUR, _DAMAGED = 0.2, 0.12, 0.13  # shares of examples
 _VIGNETTED, _REVERSED, _FAINT, _REFOCUSED = 0.05, 0.1, 0.03, 0.4
 _UNHELPED = 0.08  # share of scored views
 
