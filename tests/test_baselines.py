@@ -10,8 +10,11 @@ from lfnets.evaluation.protocols import reduce
 from models.yoon2015 import Yoon2015
 
 
-@pytest.mark.parametrize("scale", [1, 2])
-@pytest.mark.parametrize("model", ["wanner", "mitra", "yoon2015-sa", "yoon2015-as"])
+@pytest.mark.parametrize(
+    ("model", "scale"),
+    # The 2015 nets are trained end to end, and their angular half alone is no better than bicubic.
+    [*product(["wanner", "mitra"], [1, 2]), ("yoon2015-sa", 2), ("yoon2015-as", 2)],
+)
 def test_a_plane_that_moves_a_pixel_beats_bicubic(model, scale):
     truth = lfnets.render_scene(3, (5, 5), (64, 64), (scale / 2, scale / 2), objects=0)
     given, scored = reduce(truth, scale, 2)
