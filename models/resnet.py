@@ -9,13 +9,14 @@ import numpy as np
 from keras import KerasTensor as Tensor
 from keras import layers, ops
 
-from models.blocks import enlarged_blocks, from_blocks
+from models.blocks import enlarged_blocks, from_blocks, mix, to_grey
 from models.compute import PLAIN, Compute
 from models.resnet_parts import encoder_decoder
 
 MULTIPLE = 16  # of the sides
 LABELS = np.linspace(-4, 4, 33, dtype=np.float32)
 
+_PAIR = 8 + len(LABELS)  # channels that the net sees for each neighbour
 _ALPHA = 0.9  # of equation 5
 _TYPICAL_ROOM = 1.0  # log metres
 
@@ -33,7 +34,7 @@ class DepthResNet(keras.Model):
         super().__init__(name=layout, dtype="float32")
         self.neighbours, self.shift, self.height = int(neighbours), float(shift), int(height)
         self.sample = compute.sample
-        self.body = encoder_decoder(layout, 8 if neighbours else 3, compute.policy)
+        self.body = encoder_decoder(layout, _PAIR if neighbours else 3, compute.policy)
         outputs = len(LABELS) if neighbours else 1
         self.head = layers.Conv2D(outputs, 1, kernel_initializer="zeros", dtype="float32")
         self.head.build(self.body.output_shape)
@@ -50,14 +51,18 @@ class DepthResNet(keras.Model):
         """
         centre = inputs["centre"]
         if not self.neighbours:
-            depth = self._run(4 * centre - 2, training) + _TYPICAL_ROOM
+            depth = self._run(_doubled(4 * centre - 2), training) + _TYPICAL_ROOM
             return depth, ops.ones_like(depth)
         others, centre = inputs["others"], centre[:, None]
         batch, _, height, width, _ = ops.shape(others)
         flat = ops.zeros_like(others)
         planes = flat[..., :2] + inputs["offsets"][:, :, None, None]
         pairs = ops.concatenate([flat + 4 * centre - 2, 30 * (others - centre), planes], -1)
-        scores = self._run(ops.reshape(pairs, (-1, height, width, 8)), training)
+        pairs = _doubled(ops.reshape(pairs, (-1, height, width, 8)))
+        matches = ops.image.resize(
+            self._matches(inputs), (2 * height, 2 * width), data_format="channels_last"
+        )
+        scores = self._run(ops.concatenate([pairs, matches], -1), training)
         shape = batch, self.neighbours, height, width, len(LABELS)
         costs = -ops.reshape(ops.log_softmax(scores), shape)
         chances = ops.softmax(-ops.min(costs, 1))
@@ -87,6 +92,19 @@ class DepthResNet(keras.Model):
         weights = ops.cast(inside, "float32") * batch["valid"][:, None]
         return _mean(ops.mean(errors, -1, keepdims=True), weights)
 
+    def _matches(self, inputs: dict[str, Tensor]) -> Tensor:
+        """(batch * N, h, w, labels): how well each label shifts a neighbour onto the centre."""
+        _, _, height, width, _ = ops.shape(inputs["others"])
+        others = ops.reshape(mix(inputs["others"], to_grey(3)), (-1, height, width, 1))
+        centre = ops.repeat(mix(inputs["centre"], to_grey(3)), self.neighbours, axis=0)
+        moves = ops.reshape(inputs["offsets"], (-1, 2, 1, 1, 1)) * LABELS
+        y, x = (ops.cast(ops.arange(side, dtype="int32"), "float32") for side in (height, width))
+        flat = ops.zeros_like(others)
+        places = flat + y[:, None, None] - moves[:, 0], flat + x[:, None] - moves[:, 1]
+        errors = ops.square(self.sample(others, *places) - centre)
+        costs = ops.average_pool(errors, 5, 1, "same", "channels_last")
+        return 10 * ops.softmax(-3 * ops.log(costs + 2e-6))
+
     def _smoothness(self, made: Tensor, centre: Tensor, valid: Tensor) -> Tensor:
         """Equation 4: where the phase shift leaves the picture alike, so it should the map."""
         total = 0
@@ -98,7 +116,11 @@ class DepthResNet(keras.Model):
         return total
 
     def _run(self, pixels: Tensor, training: bool) -> Tensor:
-        return self.head(self.body(from_blocks(enlarged_blocks(pixels, 2), 2), training=training))
+        return self.head(self.body(pixels, training=training))
+
+
+def _doubled(pixels: Tensor) -> Tensor:
+    return from_blocks(enlarged_blocks(pixels, 2), 2)
 
 
 def phase_shift(length: int, pixels: float) -> Tensor:
