@@ -21,6 +21,6 @@ def yardstick() -> float:
             features = tf.nn.conv2d(features, kernel, 1, "SAME")
         return features
 
-    graph, image = tf.function(layers), tf.random.normal((1, 256, 256, 64))
+    graph, image = tf.function(layers, autograph=False), tf.random.normal((1, 256, 256, 64))
     flop = len(kernels) * 2 * 256**2 * 9 * 64**2
     return best_time(lambda: graph(image).numpy()) * 1e12 / flop

@@ -30,7 +30,7 @@ class Camera:
         sensor_mm: float,
         baseline_mm: float,
         focus_m: float,
-    ) -> "Camera":
+    ) -> Camera:
         """For views of (height, width) whose longer side spans `sensor_mm`."""
         axis = (size[0] - 1) / 2, (size[1] - 1) / 2
         return cls(focal_mm * max(size) / sensor_mm, baseline_mm / 1000, focus_m, axis)

@@ -104,7 +104,7 @@ class LightField:
         for _ in self.views():
             pass
 
-    def select(self, rows: range, columns: range) -> "LightField":
+    def select(self, rows: range, columns: range) -> LightField:
         """The field made of these rows and columns of views."""
         spans = rows, columns
         same_centre = tuple(span[len(span) // 2] for span in spans) == self.centre
@@ -119,7 +119,7 @@ class LightField:
             array=None,
         )
 
-    def central(self, rows: int, columns: int) -> "LightField":
+    def central(self, rows: int, columns: int) -> LightField:
         """That many views around the centre."""
         if rows > self.shape.rows or columns > self.shape.columns:
             raise InputError(f"{self.source} has {self.shape}; this job needs {rows}x{columns}")
@@ -129,7 +129,7 @@ class LightField:
             self.require([self.centre])
         return part
 
-    def crop(self, left: int, top: int, width: int, height: int) -> "LightField":
+    def crop(self, left: int, top: int, width: int, height: int) -> LightField:
         right, bottom = left + width, top + height
         if not (0 <= left < right <= self.shape.width and 0 <= top < bottom <= self.shape.height):
             raise InputError(
@@ -143,13 +143,13 @@ class LightField:
             camera=camera and replace(camera, axis=(camera.axis[0] - top, camera.axis[1] - left)),
         )
 
-    def middle(self, side: int) -> "LightField":
+    def middle(self, side: int) -> LightField:
         """Cropped to at most this many pixels across and down."""
         height, width = min(side, self.shape.height), min(side, self.shape.width)
         left, top = (self.shape.width - width) // 2, (self.shape.height - height) // 2
         return self.crop(left, top, width, height)
 
-    def map(self, change: Callable[[Image], Image]) -> "LightField":
+    def map(self, change: Callable[[Image], Image]) -> LightField:
         """The field whose views are `change(view)`, which may alter their size and channels."""
         size = change(self.load(self.positions()[0])).shape
         return replace(
@@ -161,7 +161,7 @@ class LightField:
             array=None,
         )
 
-    def stream(self) -> "ViewStream":
+    def stream(self) -> ViewStream:
         return ViewStream(self.shape, self.bit_depth, self.views())
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:

@@ -71,7 +71,7 @@ def claim_folder(record: Path, kind: str, names: Iterable[str]) -> dict[str, Any
         raise InputError(f"{folder} is a file, not a folder")
     try:
         earlier = json.loads(record.read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         earlier = None
     if isinstance(earlier, dict) and earlier.get("lfnets") == kind:
         return earlier

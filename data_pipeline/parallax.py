@@ -42,7 +42,7 @@ class Parallax:
         """Whether things move one way along a row and the other along a column."""
         return min(self.baseline) < 0
 
-    def enlarged(self, scale: int) -> "Parallax":
+    def enlarged(self, scale: int) -> Parallax:
         return Parallax(scale * self.low, scale * self.high, scale * self.typical, self.baseline)
 
 
@@ -147,5 +147,5 @@ def _ratio(down: _Values, across: _Values, pixel: float) -> float:
     down, across = down[moving], across[moving]
     sign = -1 if np.mean(down * across < 0) > 0.7 else 1
     measured = float(np.median(down / np.where(across == 0, 1e-6, across)))
-    support = [_agree(down, ratio * across, pixel).sum() for ratio in (sign, measured)]
+    support = [int(_agree(down, ratio * across, pixel).sum()) for ratio in (sign, measured)]
     return measured if support[1] > max(2 * support[0], len(down) / 2) else sign

@@ -4,15 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 WORKERS = min(8, os.cpu_count() or 1)
 
 
-def map_ahead(
+def map_ahead[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], workers: int = WORKERS
 ) -> Iterator[Result]:
     """`map` on threads. Unlike `Executor.map`, it holds only a few items at a time."""

@@ -13,7 +13,7 @@ def test_soap_fits_correlated_inputs_far_better_than_adam():
     def final_loss(optimizer):
         kernel = keras.Variable(np.zeros((12, 3), np.float32))
 
-        @tf.function
+        @tf.function(autograph=False)
         def step():
             with tf.GradientTape() as tape:
                 loss = tf.reduce_mean((tf.matmul(inputs, kernel) - targets) ** 2)

@@ -62,7 +62,7 @@ def bricks(rng: Generator, size: Size) -> Image:
     height = log_uniform(rng, 10, 60)
     width = height * rng.uniform(1, 3)
     course = np.floor(across / height)
-    along = along + course * (width * rng.choice([0, 0.5]).item())
+    along += course * (width * rng.choice([0, 0.5]).item())
     brick = np.floor(along / width)
     inset = np.minimum(along - brick * width, across - course * height)
     shades = rng.uniform(0.4, 1, 256).astype(np.float32)

@@ -67,7 +67,7 @@ class CellSampler:
         cell = cells[rng.integers(len(cells))]
         target = cell.targets[rng.integers(len(cell.targets))]
         views = scene.crop([*product(cell.rows, cell.columns), target], self._side, where)
-        views *= min(rng.uniform(0.7, 2), 1.1 / (views.max() + 1e-3))
+        views *= min(rng.uniform(0.7, 2), 1.1 / float(views.max() + 1e-3))
         corners, new = views[:4], views[4, :, MARGIN:-MARGIN, MARGIN:-MARGIN]
         if rng.random() < _DAMAGED:
             corners = damage(corners, rng)

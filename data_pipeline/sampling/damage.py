@@ -15,7 +15,7 @@ def damage(views: Image, rng: Generator) -> Image:
         return views + sigma * rng.standard_normal(views.shape, np.float32)
     if kind < 0.7:  # a dark capture, rounded to 8 bits and then brightened
         levels = rng.uniform(18, 100)
-        return np.rint(views * levels) / levels
+        return np.divide(np.rint(views * levels), levels, dtype=np.float32)
     quality = int(rng.integers(70, 98))
     return np.array([_through_jpeg(view, quality) for view in views])
 

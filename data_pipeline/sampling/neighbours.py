@@ -70,7 +70,7 @@ class RoomSampler:
         return stack_examples([self._example(rng, *self._rooms[index]) for index in drawn])
 
     def _example(self, rng: Generator, picture: Image, depth: Image) -> dict[str, ArrayLike]:
-        turn, scale = _transform(rng, rng.choice([1, -1]))
+        turn, scale = _transform(rng, int(rng.choice([1, -1])))
         size = depth.shape[1], depth.shape[0]
         truth = _warp(depth, turn, size, cv2.INTER_NEAREST) / scale
         return {

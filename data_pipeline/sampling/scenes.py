@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -15,8 +15,6 @@ from data_pipeline.errors import InputError
 from data_pipeline.light_field import LightField, Position, Shape
 from data_pipeline.parallax import Parallax, estimate_parallax
 from data_pipeline.pixels import Image, to_integers
-
-Option = TypeVar("Option")
 
 
 @dataclass(frozen=True)
@@ -31,13 +29,13 @@ class DecodedScene:
     rendered: bool = False
 
     @classmethod
-    def of(cls, field: LightField, colour: bool) -> "DecodedScene":
+    def of(cls, field: LightField, colour: bool) -> DecodedScene:
         """In memory, as RGB or as luma alone."""
         pixels = np.array(list(planes_of(field, colour)))
         return cls.describe(field, lambda: pixels)
 
     @classmethod
-    def describe(cls, field: LightField, pixels: Callable[[], NDArray[Any]]) -> "DecodedScene":
+    def describe(cls, field: LightField, pixels: Callable[[], NDArray[Any]]) -> DecodedScene:
         truth = field.disparity
         if truth is not None and not np.isfinite(truth).all():
             raise InputError(f"the true disparity of {field.source} holds NaN or infinity")
@@ -92,7 +90,7 @@ def fingerprint(field: LightField) -> str:
     return sha256(to_integers(field.load(field.nearest_centre()), 8).tobytes()).hexdigest()
 
 
-class ScenePool(Generic[Option]):
+class ScenePool[Option]:
     """The scenes that offer some kind of example, each with its options for one.
 
     Rendered scenes give half the examples when there are others too. Within each half, every scene

@@ -101,7 +101,8 @@ def _highlight(moves: Image, cameras: Image, side: int, rng: Generator) -> Image
 def _recolour(views: Image, rng: Generator) -> Image:
     """(views, 3, height, width), out of `WHITE`: other colours, less contrast, and noise."""
     if rng.random() < _FAINT:  # a few 8-bit levels from end to end
-        views = np.rint(255 * (rng.uniform(0.04, 0.3) * views + rng.uniform(0, 0.5))) / 255
+        levels = np.rint(255 * (rng.uniform(0.04, 0.3) * views + rng.uniform(0, 0.5)))
+        views = np.divide(levels, 255, dtype=np.float32)
     mixing = np.eye(3)[rng.permutation(3)] * rng.uniform(0.6, 1.4, 3)
     if rng.random() < _GREY:
         mixing = np.full((3, 3), 1 / 3)

@@ -15,7 +15,7 @@ class Symmetry:
     reversed: bool  # cameras alone, along both axes, so that nearer is smaller
 
     @classmethod
-    def draw(cls, rng: Generator, reversed_share: float) -> "Symmetry":
+    def draw(cls, rng: Generator, reversed_share: float) -> Symmetry:
         *mirror, transpose, reverse = rng.random(4).tolist()
         mirrored = tuple(axis for axis in (0, 1) if mirror[axis] < 0.5)
         return cls(mirrored, transpose < 0.5, reverse < reversed_share)

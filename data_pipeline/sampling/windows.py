@@ -78,7 +78,7 @@ class WindowSampler:
             top, left = first + rng.integers(size - part + 1)
             first, size = (top, left), (part[0], part[1])
         views = self._crop(rng, scene, first, size, where)
-        views *= min(rng.uniform(0.7, 1.6), 1 / (views.max() + 1e-3))
+        views *= min(rng.uniform(0.7, 1.6), 1 / float(views.max() + 1e-3))
         if rng.random() < _FAINT:  # down to blank, at any level
             contrast = max(0, rng.uniform(-0.3, 0.3))
             views = contrast * views + (1 - contrast) * min(1, rng.uniform(0, 1.1))

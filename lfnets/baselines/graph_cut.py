@@ -1,5 +1,6 @@
 """Alpha-expansion (Boykov, Veksler and Zabih 2001) on a 4-connected grid, by SciPy's max-flow."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ _PAIRS: tuple[Any, ...] = (
 )  # down, then across
 
 
-def expand(data: Integers, weights: list[Integers], cap: int) -> Integers:
+def expand(data: Integers, weights: Sequence[Integers], cap: int) -> Integers:
     """One round over the labels of (labels, height, width) costs, from the cheapest of each pixel.
 
     Neighbours cost their weight, down or across, times their labels' difference up to `cap`.
@@ -38,7 +39,7 @@ def _best_move(
     labels: Integers,
     distance: Integers,
     free: NDArray[np.bool_],
-    weights: list[Integers],
+    weights: Sequence[Integers],
     cap: int,
 ) -> NDArray[np.bool_]:
     """Which pixels take the new label. Capacities are doubled, to stay whole."""

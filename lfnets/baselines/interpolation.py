@@ -18,7 +18,7 @@ def interpolate(
     def load_row(row: int) -> list[Image]:
         return list(map_ahead(field.load, [(row, column) for column in range(field.grid[1])]))
 
-    row_taps, column_taps = map(_taps, [kernel] * 2, field.grid, grid)
+    row_taps, column_taps = map(_taps, [kernel] * 2, field.grid, grid, strict=True)
     for row, taps in enumerate(row_taps):
         between = [
             _blend((load_row(source)[column], weight) for source, weight in taps)

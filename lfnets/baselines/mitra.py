@@ -39,7 +39,7 @@ def upscale(field: LightField, scale: int, grid: Grid) -> Iterator[tuple[Positio
     baseline = np.abs(parallax.baseline)
     gaussians = [_Gaussian(d * baseline, corners, scale) for d in sorted(disparities, key=abs)]
     for (rows, down), (columns, across) in product(
-        *map(cells, field.grid, grid, parallax.baseline)
+        *map(cells, field.grid, grid, parallax.baseline, strict=True)
     ):
         views = np.array([field.load((rows[y], columns[x])) for y, x in corners])
         places = tuple(product(down.values(), across.values()))

@@ -83,7 +83,7 @@ def _distance(text: str) -> float:
     return float(text) if text == "inf" else positive(text)
 
 
-def _camera(options: Namespace, source: Path, field: "LightField") -> "Camera | None":
+def _camera(options: Namespace, source: Path, field: LightField) -> Camera | None:
     from dataclasses import replace
 
     from data_pipeline.camera import Camera

@@ -69,7 +69,7 @@ def run_jobs(options: Namespace, job: Callable[[Path, Path], None]) -> None:
         raise InputError(f"{len(failures)} of {len(names)} inputs failed:{''.join(failures)}")
 
 
-def write_views(destination: "Destination", stream: "ViewStream", count: int) -> None:
+def write_views(destination: Destination, stream: ViewStream, count: int) -> None:
     from tqdm import tqdm
 
     with tqdm(stream.views, total=count, unit="view") as bar:

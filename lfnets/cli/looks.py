@@ -17,7 +17,7 @@ def add_tone(parser: ArgumentParser) -> None:
     add("--white-balance", type=_gains, default=(1, 1, 1), metavar="auto|R,G,B", help="gains")
 
 
-def tone_for(options: Namespace, field: "LightField") -> "Tone":
+def tone_for(options: Namespace, field: LightField) -> Tone:
     from lfnets.viewing.tone import Tone, grey_world
 
     gains = options.white_balance or grey_world(field.load(field.nearest_centre()))

@@ -44,8 +44,8 @@ def depth_errors(pairs: Iterable[tuple[Image, Image]]) -> dict[str, float]:
         true, made = truth[crop][known], result[crop][known]
         ratio = np.abs(np.log(made / true))
         terms = [np.abs(made - true) / true, (made - true) ** 2, ratio**2, ratio / np.log(10)]
-        terms += [ratio < power * np.log(1.25) for power in (1, 2, 3)]
-        sums += [term.sum(dtype=float) for term in terms]
+        within = [ratio < power * np.log(1.25) for power in (1, 2, 3)]
+        sums += [term.sum(dtype=float) for term in (*terms, *within)]
         count += len(true)
     means = (sums / count) ** [1, 0.5, 0.5, 1, 1, 1, 1]
     names = "rel", "rms", "rms(log)", "log10", "delta1", "delta2", "delta3"

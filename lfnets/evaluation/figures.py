@@ -29,7 +29,9 @@ def side_by_side(path: Path, panels: dict[str, Image]) -> None:
 def crops(path: Path, views: dict[str, Image], truth: Image) -> None:
     """The paper's figures 2 and 3: where the first method errs most, enlarged, with error maps."""
     side = min(72, *truth.shape[:2])
-    errors = {label: 255 * np.abs(view - truth).mean(2) for label, view in views.items()}
+    errors: dict[str, Image] = {
+        label: np.abs(255 * (view - truth)).mean(2, np.float32) for label, view in views.items()
+    }
     blurred = cv2.blur(next(iter(errors.values())), (side, side), anchor=(0, 0))
     worst = blurred[: len(truth) - side + 1, : truth.shape[1] - side + 1]
     top, left = np.unravel_index(worst.argmax(), worst.shape)

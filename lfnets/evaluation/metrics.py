@@ -76,7 +76,7 @@ class Comparison:
     ssim: Scores
 
     @classmethod
-    def of(cls, measured: Sequence[tuple[Position, float, float]]) -> "Comparison":
+    def of(cls, measured: Sequence[tuple[Position, float, float]]) -> Comparison:
         return cls(
             Scores({view_name(position): value for position, value, _ in measured}),
             Scores({view_name(position): value for position, _, value in measured}),

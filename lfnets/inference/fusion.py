@@ -64,7 +64,7 @@ class FusionMethod:
                 SIDE if parallax.typical <= _REACH - 1 and abs(baseline) >= _ALIKE else 1
                 for baseline in parallax.baseline
             ]
-            for rows, columns in product(*map(_windows, field.grid, sides)):
+            for rows, columns in product(*map(_windows, field.grid, sides, strict=True)):
                 slots = _slots(rows[0], columns[0], parallax)
                 views = dict(zip(slots, map_ahead(field.load, slots), strict=True))
                 wanted = list(product(rows[1], columns[1]))

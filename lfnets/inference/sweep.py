@@ -60,7 +60,7 @@ class SweepMethod:
 
         def jobs() -> Iterator[tuple[Position, Callable[[], Image]]]:
             waiting: dict[Position, tuple[Image, Source]] = {}
-            spans = map(cells, shape.grid, grid, parallax.baseline)
+            spans = map(cells, shape.grid, grid, parallax.baseline, strict=True)
             for (rows, down), (columns, across) in product(*spans):
                 corners = list(product(rows, columns))
                 while not all(corner in waiting for corner in corners):

@@ -86,7 +86,7 @@ def _keep_originals(
     made: Iterator[tuple[Position, Image]], field: LightField, grid: Grid
 ) -> Iterator[tuple[Position, Image]]:
     """Input views that lie on the new grid come back bit for bit."""
-    rows, columns = map(coinciding, field.grid, grid)
+    rows, columns = map(coinciding, field.grid, grid, strict=True)
     for (row, column), view in made:
         if row in rows and column in columns:
             view = field.view(rows[row], columns[column])

@@ -27,7 +27,7 @@ class Cluster:
                 if mirrored
                 else tf.distribute.get_strategy()
             )
-        self._first_replicas = tf.function(self._sum_over_first)
+        self._first_replicas = tf.function(self._sum_over_first, autograph=False)
 
     def from_chief(self, arrays: Sequence[ArrayLike]) -> list[NDArray[np.float64]]:
         """Each worker passes arrays of the same shapes, and gets the chief's."""

@@ -28,5 +28,5 @@ def make_step(
         optimizer.learning_rate = learning_rate
         return strategy.reduce("SUM", strategy.run(replica_step, (next(batches),)), axis=None)
 
-    compiled: Step = tf.function(step)
+    compiled: Step = tf.function(step, autograph=False)
     return compiled

@@ -55,7 +55,7 @@ def photograph(field: LightField, lenses: Sequence[Lens]) -> list[Image]:
         for lens, own, total, seen in zip(lenses, weights, sums, spans, strict=True):
             if position in own:
                 shift = lens.focus * (np.subtract(position, field.centre) - lens.viewpoint)
-                down, across = map(_coverage, (height, width), shift)
+                down, across = map(_coverage, (height, width), shift, strict=True)
                 moved = _moved(view, *shift.tolist())
                 # Beyond its frame a view counts for little, so that the others fill in.
                 for part, share in (moved, down), (moved.swapaxes(0, 1), across):
