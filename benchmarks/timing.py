@@ -14,7 +14,8 @@ def best_time(job: Callable[[], object], repeats: int = 3) -> float:
 
 def yardstick() -> float:
     """Seconds that TensorFlow needs for 10^12 FLOP of float32 3x3 convolution on 64 channels."""
-    kernels = [tf.random.normal((3, 3, 64, 64), stddev=1 / 24) for _ in range(20)]
+    # As arrays, they become constants of the graph: `lfnets.inference.graphs` says why.
+    kernels = [tf.random.normal((3, 3, 64, 64), stddev=1 / 24).numpy() for _ in range(20)]
 
     def layers(features: tf.Tensor) -> tf.Tensor:
         for kernel in kernels:
