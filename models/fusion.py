@@ -109,10 +109,11 @@ class Fusion(keras.Model):
         flag = ops.zeros_like(views[..., :1]) + helped
         parts = [hints, 2 * local - 1, fine, colour_hints, flag, 1 - flag]
         detail = self.detail(self.finish(ops.concatenate(parts, -1)))
-        blocks = enlarged_blocks(views, self.scale) + ops.cast(detail, "float32") * (
-            1 / (_CONTRAST * gain)
-        )
-        return from_blocks(blocks, self.scale)
+        # Where a view is quite blank, so is the result, whatever the nets make of their padding.
+        energy = moments[..., :1]
+        strength = energy / ((energy + 1e-6) * (_CONTRAST * gain))
+        detail = ops.cast(detail, "float32") * mix(strength, np.ones((1, detail.shape[-1])))
+        return from_blocks(enlarged_blocks(views, self.scale) + detail, self.scale)
 
     def patch_loss(self, kind: str, batch: dict[str, Tensor]) -> Tensor:
         """Mostly luma's error, which the field scores. A patch's rim counts less."""
