@@ -9,7 +9,7 @@ from keras import KerasTensor as Tensor
 from keras import ops
 
 from models.blocks import enlarged_blocks, from_blocks
-from models.warping import Sampler
+from models.warping import Sampler, coordinates
 
 SIDE = 5  # of a window, in views
 OFFSETS = np.indices((SIDE, SIDE), "float32").reshape(2, -1).T - SIDE // 2
@@ -25,7 +25,7 @@ def find_disparity(lumas: Tensor, planes: Tensor) -> Tensor:
     rows = ops.moveaxis(ops.reshape(lumas, (batch * SIDE, SIDE, height, width)), 1, -1)
     rows -= _smooth(rows)
     reach = ops.cast(ops.ceil(2 * ops.max(ops.abs(planes))), "int32") + 2
-    taps = ops.cast(ops.arange(-reach, reach + 1, dtype="int32"), "float32")
+    taps = coordinates(2 * reach + 1, -reach)
     shifts = _lanczos(taps[:, None, None] + OFFSETS[:SIDE, 1:] * planes)  # (taps, 5, planes)
     across = ops.conv(rows, shifts[None], padding="same", data_format="channels_last")
     across = ops.reshape(across, (batch, SIDE, height, width, -1))
@@ -55,8 +55,8 @@ class Alignment:
         self._disparity, self._sample = disparity, sample
         self._doubled = 2 * enlarged_blocks(disparity, 2)
         _, height, width, _ = ops.shape(disparity)
-        self._y = ops.cast(ops.arange(height, dtype="int32"), "float32")[:, None, None]
-        self._x = ops.cast(ops.arange(width, dtype="int32"), "float32")[:, None]
+        self._y = coordinates(height)[:, None, None]
+        self._x = coordinates(width)[:, None]
         flat = ops.zeros_like(self._doubled[0])
         within = np.indices((2, 2), "float32").reshape(2, -1)
         self._grid = flat + (2 * self._y + within[0]), flat + (2 * self._x + within[1])

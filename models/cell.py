@@ -4,6 +4,8 @@ import numpy as np
 from keras import KerasTensor as Tensor
 from keras import ops
 
+from models.warping import coordinates
+
 CORNERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], np.float32)
 
 Places = list[tuple[Tensor, Tensor]]  # (y, x) in each corner view, as `warping.sample` takes them
@@ -44,6 +46,6 @@ class Target:
         ]
 
     def _block_corners(self, side: int) -> tuple[Tensor, Tensor]:
-        y = ops.cast(self.top + side * ops.arange(self.height // side, dtype="int32"), "float32")
-        x = ops.cast(self.left + side * ops.arange(self.width // side, dtype="int32"), "float32")
+        y = coordinates(self.height // side, self.top, side)
+        x = coordinates(self.width // side, self.left, side)
         return y[:, None, None], x[:, None]

@@ -12,6 +12,7 @@ from keras import layers, ops
 from models.blocks import enlarged_blocks, from_blocks, mix, to_grey
 from models.compute import PLAIN, Compute
 from models.resnet_parts import encoder_decoder
+from models.warping import coordinates
 
 MULTIPLE = 16  # of the sides
 LABELS = np.linspace(-4, 4, 33, dtype=np.float32)
@@ -98,7 +99,7 @@ class DepthResNet(keras.Model):
         others = ops.reshape(mix(inputs["others"], to_grey(3)), (-1, height, width, 1))
         centre = ops.repeat(mix(inputs["centre"], to_grey(3)), self.neighbours, axis=0)
         moves = ops.reshape(inputs["offsets"], (-1, 2, 1, 1, 1)) * LABELS
-        y, x = (ops.cast(ops.arange(side, dtype="int32"), "float32") for side in (height, width))
+        y, x = coordinates(height), coordinates(width)
         flat = ops.zeros_like(others)
         places = flat + y[:, None, None] - moves[:, 0], flat + x[:, None] - moves[:, 1]
         errors = ops.square(self.sample(others, *places) - centre)

@@ -19,6 +19,7 @@ from keras import ops
 from data_pipeline.matching import ARMS, WHITE
 from models.blocks import ResidualStack, conv, from_blocks, mix, to_blocks, to_grey
 from models.compute import PLAIN, Compute
+from models.warping import coordinates
 
 MULTIPLE = 8  # of the sides
 HALO = 48  # pixels of context that matter to a pixel
@@ -138,10 +139,7 @@ class StarNet(keras.Model):
         disparity that would explain that (Lucas and Kanade's); and the texture along it."""
         batch, height, width, _ = ops.shape(disparity)
         _, _, tall, wide = ops.shape(inputs["lumas"])
-        y, x = (
-            ops.cast(ops.arange(side, dtype="int32") + (whole - side) // 2, "float32")
-            for side, whole in ((height, tall), (width, wide))
-        )
+        y, x = coordinates(height, (tall - height) // 2), coordinates(width, (wide - width) // 2)
         shift = disparity[:, None, :, :, 0]
         places = [
             ops.reshape(

@@ -10,6 +10,11 @@ Sampler = Callable[..., Tensor]  # as `sample`
 _A = -0.75  # OpenCV's cubic, which stands in for this function on a CPU
 
 
+def coordinates(count: Tensor, first: Tensor = 0, step: int = 1) -> Tensor:
+    """`count` whole-pixel places along one axis, in float32."""
+    return ops.cast(first + step * ops.arange(count, dtype="int32"), "float32")
+
+
 def sample(images: Tensor, y: Tensor, x: Tensor, cubic: bool = True) -> Tensor:
     """Interpolation of (batch, H, W, c) at (batch, h, w, n) places: (batch, h, w, n * c).
 
