@@ -5,7 +5,7 @@ from functools import partial
 
 import tensorflow as tf
 
-from benchmarks.timing import best_time
+from benchmarks.timing import in_turns
 from data_pipeline.patches import patch_dataset
 from data_pipeline.rendering import rendered_set
 from data_pipeline.sampling.scenes import DecodedScene
@@ -50,8 +50,8 @@ def main() -> None:
         step = make_step(tf.distribute.get_strategy(), model, optimizer, sampler.name)
         dataset = patch_dataset(sampler, job.batch or recipe.batch, (0,))
         cached = tf.data.Dataset.from_tensors(next(iter(dataset))).repeat()
-        ideal, real = (
-            best_time(partial(take_steps, step, iter(d), count), 2) for d in (cached, dataset)
+        ideal, real = in_turns(
+            [partial(take_steps, step, iter(d), count) for d in (cached, dataset)]
         )
         milliseconds = (f"{1000 * seconds / count:.1f}" for seconds in (real, ideal))
         rows.append([job.model, job.task, *milliseconds, f"{real / ideal:.2f}"])

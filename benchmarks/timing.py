@@ -1,7 +1,8 @@
 """The clock, and the yardstick that makes times comparable between machines."""
 
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from statistics import median
 
 import tensorflow as tf
 
@@ -10,6 +11,12 @@ def best_time(job: Callable[[], object], repeats: int = 3) -> float:
     """Seconds for the best of a few runs, after one to warm up."""
     job()
     return min(timeit.repeat(job, number=1, repeat=repeats))
+
+
+def in_turns(jobs: Sequence[Callable[[], object]], rounds: int = 5) -> list[float]:
+    """Each job's median seconds. They take turns, so that a machine's slow spells fall on all."""
+    times = [[timeit.timeit(job, number=1) for job in jobs] for _ in range(1 + rounds)]
+    return [median(own) for own in zip(*times[1:], strict=True)]
 
 
 def yardstick() -> float:
