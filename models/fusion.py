@@ -123,7 +123,7 @@ class Fusion(keras.Model):
             np.ones([side - 2 * rim for side in truth.shape[1:3]]), rim, constant_values=0.4
         )
         error = (self(batch) - truth) * weight[..., None].astype("float32")
-        return 0.7 * log_error(mix(error, to_grey(3)), 2e-5) + 0.3 * log_error(error, 2e-5)
+        return 0.7 * log_error(mix(error, to_grey(3)), 1e-4) + 0.3 * log_error(error, 1e-4)
 
     def _pass_hints_through(self) -> None:
         """Start with each hint added to its view as it is, so that the trunk learns from step 1."""

@@ -50,6 +50,15 @@ def stripes(rng: Generator, size: Size) -> Image:
     return _bands(rng, axis, log_uniform(rng, 6, 70))
 
 
+def fan(rng: Generator, size: Size) -> Image:
+    """Bands that converge or curve: spokes, rings, or boards seen in perspective."""
+    y, x = (np.arange(side, dtype=np.float32) - side * rng.uniform(-1, 2) for side in size)
+    radius = np.hypot(y[:, None], x)
+    around = np.arctan2(y[:, None], x) * radius.mean()
+    axis = around if rng.random() < 0.6 else radius**2 / (2 * radius.mean())
+    return _bands(rng, axis, log_uniform(rng, 6, 30))
+
+
 def weave(rng: Generator, size: Size) -> Image:
     """Two crossed sets of bands: chequers, mesh, cloth."""
     period = log_uniform(rng, 8, 80)

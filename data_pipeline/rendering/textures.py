@@ -21,6 +21,14 @@ _PATTERNS: tuple[Callable[[Generator, Size], Image], ...] = (
     patterns.text,
     patterns.strokes,
 )
+_PRINTED: tuple[Callable[[Generator, Size], Image], ...] = (
+    patterns.text,
+    patterns.text,
+    patterns.strokes,
+    patterns.stripes,
+    patterns.fan,
+    patterns.fan,
+)
 
 
 def texture(rng: Generator, size: Size) -> Image:
@@ -36,8 +44,10 @@ def texture(rng: Generator, size: Size) -> Image:
 
 
 def varied_texture(rng: Generator, size: Size, photos: Sequence[Image]) -> Image:
-    """A `texture`, or part of a photograph. Some are so faint as to be nearly plain."""
-    if photos and rng.random() < 0.45:
+    """A `texture`, print, or part of a photograph. Some are so faint as to be nearly plain."""
+    if rng.random() < 0.15:
+        image = _print(rng, size)
+    elif photos and rng.random() < 0.45:
         image = _part(rng, size, photos[int(rng.integers(len(photos)))])
     else:
         image = texture(rng, size)
@@ -45,6 +55,21 @@ def varied_texture(rng: Generator, size: Size, photos: Sequence[Image]) -> Image
         plain = _colours(rng, 2)[0]
         image = plain + log_uniform(rng, 0.02, 0.4) * (image - image.mean())
     return image.clip(0, 1)
+
+
+def _print(rng: Generator, size: Size) -> Image:
+    """Ink on paper, or the reverse: a few overlapping boxes, each blank, solid or patterned."""
+    ink = np.zeros(size, np.float32)
+    for _ in range(rng.integers(2, 7)):
+        inside = np.ones(size, np.float32)
+        for axis in patterns.turned_axes(rng, size):
+            middle, half = axis.flat[rng.integers(axis.size)], max(size) * log_uniform(rng, 0.1, 1)
+            inside *= (half - np.abs(axis - middle)).clip(0, 1)
+        pattern = _PRINTED[rng.integers(len(_PRINTED))]
+        ink += inside * ((pattern(rng, size) if rng.random() < 0.75 else rng.integers(2)) - ink)
+    tones = np.array([[rng.uniform(0.55, 1)], [rng.uniform(0, 0.25)]]) * rng.uniform(0.9, 1, (2, 3))
+    paper, dark = tones[:: 1 if rng.random() < 0.75 else -1].astype(np.float32)
+    return paper + (dark - paper) * ink[..., None]
 
 
 def _part(rng: Generator, size: Size, photo: Image) -> Image:

@@ -20,6 +20,13 @@ def damage(views: Image, rng: Generator) -> Image:
     return np.array([_through_jpeg(view, quality) for view in views])
 
 
+def develop(views: Image, rng: Generator) -> Image:
+    """A sensor's grain and a tone curve, which may clip. The truth has them too."""
+    grain = rng.standard_normal(views[:, :1].shape, np.float32) * (rng.uniform(0, 2) / 255)
+    exposed = (views + grain - rng.uniform(0, 0.05)) * rng.uniform(0.9, 1.4)
+    return np.exp(rng.uniform(0.6, 1.3) * np.log(exposed.clip(0.002, 1)))  # faster than a power
+
+
 def vignette(views: Image, rng: Generator) -> Image:
     """Dim each of (views, ...) by its own amount. The truth is dimmed too: this is no damage."""
     return views * (1 - rng.uniform(0.02, 0.5) * rng.random((len(views), 1, 1, 1), np.float32))

@@ -11,7 +11,7 @@ from data_pipeline.light_field import Grid, Position
 from data_pipeline.pixels import Image
 from data_pipeline.resize import matrix_of, shrink
 from data_pipeline.sampling import stack_examples
-from data_pipeline.sampling.damage import damage, vignette
+from data_pipeline.sampling.damage import damage, develop, vignette
 from data_pipeline.sampling.scenes import DecodedScene, ScenePool
 from data_pipeline.sampling.symmetry import Symmetry
 
@@ -19,8 +19,9 @@ SIDE = 5  # of a window, in views
 _SCORED = 8  # views of each example: neighbours are too alike for all to be worth their time
 _SMALL_GRIDS = [(1, 2), (1, 3), (1, 5), (1, 5), (2, 2), (2, 2), (3, 3), (3, 3), (3, 5), (4, 4)]
 
-_SMALL_GRID, _OTHER_BLUR, _DAMAGED = 0.2, 0.12, 0.13  # shares of examples
+_SMALL_GRID, _OTHER_BLUR, _DAMAGED = 0.2, 0.08, 0.09  # shares of examples
 _VIGNETTED, _REVERSED, _FAINT, _REFOCUSED = 0.05, 0.1, 0.03, 0.4
+_DEVELOPED = 0.3  # share of rendered examples
 _UNHELPED = 0.08  # share of scored views
 
 
@@ -41,11 +42,10 @@ class WindowSampler:
     def __init__(
         self, scenes: Sequence[DecodedScene], crop: int, scale: int, planes: Image
     ) -> None:
-        margin = 2 * scale
-        self._side, self._inner = scale * crop + 2 * margin, slice(margin, -margin)
-        self._scale, self._planes = scale, planes
-        self._bicubic = matrix_of(lambda image: shrink(image, scale), self._side)[2:-2]
-        centres = margin + scale * np.arange(crop) + (scale - 1) / 2
+        self._side, self._scale, self._planes = scale * crop, scale, planes
+        # A crop is shrunk as a frame of its own: only at a frame's border do the nets see padding.
+        self._bicubic = matrix_of(lambda image: shrink(image, scale), self._side)
+        centres = scale * np.arange(crop) + (scale - 1) / 2
         self._distance = np.abs(np.arange(self._side) - centres[:, None]) / scale
         # Scenes with only a cross or a star of views would crowd out full windows.
         whole = [scene for scene in scenes if len(scene.views) == np.prod(scene.shape.grid)]
@@ -79,6 +79,8 @@ class WindowSampler:
             first, size = (top, left), (part[0], part[1])
         views = self._crop(rng, scene, first, size, where)
         views *= min(rng.uniform(0.7, 1.6), 1 / float(views.max() + 1e-3))
+        if scene.rendered and rng.random() < _DEVELOPED:
+            views = develop(views, rng)
         if rng.random() < _FAINT:  # down to blank, at any level
             contrast = max(0, rng.uniform(-0.3, 0.3))
             views = contrast * views + (1 - contrast) * min(1, rng.uniform(0, 1.1))
@@ -91,10 +93,7 @@ class WindowSampler:
 
         turn = Symmetry.draw(rng, _REVERSED)
         order = turn.cameras(np.arange(len(views)).reshape(size))
-        small, truth = (
-            turn.pixels(small.clip(0, 1)),
-            turn.pixels(views[..., self._inner, self._inner]),
-        )
+        small, truth = turn.pixels(small.clip(0, 1)), turn.pixels(views)
         colours = rng.permutation(3) if rng.random() < 0.5 else np.arange(3)
 
         slots = np.add.outer(

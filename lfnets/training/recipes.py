@@ -85,7 +85,7 @@ def _fusion(job: Job) -> Recipe:
         samplers=[partial(WindowSampler, crop=crop, scale=scale, planes=planes)],
         colour=True,
         rendered=SceneKind(
-            (5, 5), (96 + 48 * scale,) * 2, (0.3, 1.5 * scale), (2, 10), varied=True
+            (5, 5), (96 + 48 * scale,) * 2, (0.2, 1.5 * scale), (0, 10), varied=True
         ),
         validation=partial(ViewValidation, scale=scale, new_views=False, side=5, colour=True),
         validation_side=5,
