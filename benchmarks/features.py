@@ -61,6 +61,10 @@ FEATURES = {
         for m in ("default", "jeon")
     },
     **{f"train {t}": Feature(f"train {t} {_TRAINING}") for t in ("spatial", "angular", "joint")},
+    **{
+        f"train {model}": Feature(f"train {task} --model {model} --patch 32 {_TRAINING}")
+        for task, model in (("spatial", "fusion"), ("angular", "sweep"), ("depth", "star"))
+    },
     "train depth": Feature(f"train depth --model resnet18 --patch 32 --batch 2 {_TRAINING}"),
     **{
         f"evaluate {name}": Feature(f"evaluate {name} --data 9x9 --out out")

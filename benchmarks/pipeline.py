@@ -6,7 +6,7 @@ from functools import partial
 import tensorflow as tf
 
 from benchmarks.timing import in_turns
-from data_pipeline.patches import patch_dataset
+from data_pipeline.patches import BATCHES_A_CALL, patch_dataset
 from data_pipeline.rendering import rendered_set
 from data_pipeline.sampling.scenes import DecodedScene
 from lfnets.cli.native import keep_freed_memory
@@ -18,20 +18,21 @@ from lfnets.training.recipes import find_recipe
 from lfnets.training.settings import Job
 from lfnets.training.step import Batch, Step, make_step
 
-JOBS = [  # and the steps timed
-    (Job("spatial", "lfcnn"), 160),
-    (Job("angular", "lfcnn"), 40),
-    (Job("joint", "lfcnn"), 32),
-    (Job("joint", "yoon2015-as"), 32),
-    (Job("spatial", "fusion"), 16),
-    (Job("angular", "sweep"), 48),
-    (Job("depth", "star"), 24),
-    (Job("depth", "resnet18", crop=32, batch=2), 16),
+JOBS = [  # and the turns timed
+    (Job("spatial", "lfcnn"), 60),
+    (Job("angular", "lfcnn"), 20),
+    (Job("joint", "lfcnn"), 16),
+    (Job("joint", "yoon2015-as"), 16),
+    (Job("spatial", "fusion"), 4),
+    (Job("angular", "sweep"), 12),
+    (Job("depth", "star"), 10),
+    (Job("depth", "resnet18", crop=32, batch=2), 3),
 ]
 
 
-def take_steps(step: Step, batches: Iterator[Batch], count: int) -> None:
-    for _ in range(count):
+def take_steps(step: Step, batches: Iterator[Batch]) -> None:
+    """As many as make the pipeline cut new batches once."""
+    for _ in range(BATCHES_A_CALL):
         float(step(batches, tf.constant(1e-4)))
 
 
@@ -39,7 +40,7 @@ def main() -> None:
     keep_freed_memory()
     prepare_devices()
     rows = []
-    for job, count in JOBS:
+    for job, turns in JOBS:
         recipe = find_recipe(job)
         material = recipe.material
         assert isinstance(material, Scenes)
@@ -50,10 +51,9 @@ def main() -> None:
         step = make_step(tf.distribute.get_strategy(), model, optimizer, sampler.name)
         dataset = patch_dataset(sampler, job.batch or recipe.batch, (0,))
         cached = tf.data.Dataset.from_tensors(next(iter(dataset))).repeat()
-        ideal, real = in_turns(
-            [partial(take_steps, step, iter(d), count) for d in (cached, dataset)]
-        )
-        milliseconds = (f"{1000 * seconds / count:.1f}" for seconds in (real, ideal))
+        cases = [partial(take_steps, step, iter(d)) for d in (cached, dataset)]
+        ideal, real = in_turns(cases, turns)
+        milliseconds = (f"{1000 * seconds / BATCHES_A_CALL:.1f}" for seconds in (real, ideal))
         rows.append([job.model, job.task, *milliseconds, f"{real / ideal:.2f}"])
     print(Table(["model", "task", "real, ms", "cached, ms", "ratio"], rows, 2).markdown())
 

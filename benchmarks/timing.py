@@ -2,7 +2,7 @@
 
 import timeit
 from collections.abc import Callable, Sequence
-from statistics import median
+from statistics import fmean
 
 import tensorflow as tf
 
@@ -13,10 +13,10 @@ def best_time(job: Callable[[], object], repeats: int = 3) -> float:
     return min(timeit.repeat(job, number=1, repeat=repeats))
 
 
-def in_turns(jobs: Sequence[Callable[[], object]], rounds: int = 5) -> list[float]:
-    """Each job's median seconds. They take turns, so that a machine's slow spells fall on all."""
+def in_turns(jobs: Sequence[Callable[[], object]], rounds: int) -> list[float]:
+    """Each job's mean seconds. They take turns, so that a machine's slow spells fall on all."""
     times = [[timeit.timeit(job, number=1) for job in jobs] for _ in range(1 + rounds)]
-    return [median(own) for own in zip(*times[1:], strict=True)]
+    return [fmean(own) for own in zip(*times[1:], strict=True)]
 
 
 def yardstick() -> float:
