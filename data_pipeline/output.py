@@ -1,5 +1,6 @@
 """Writing without losing anything: output appears whole, and replaces only what is ours."""
 
+import errno
 import json
 import shutil
 import tempfile
@@ -30,6 +31,10 @@ def staged(path: Path) -> Iterator[Path]:
         if new.is_dir() and path.is_dir():
             path.rename(old)
         new.replace(path)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EFBIG):
+            error.filename = str(path)
+        raise
     finally:
         if old.exists() and not path.exists():
             old.rename(path)
