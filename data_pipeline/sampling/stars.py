@@ -118,6 +118,7 @@ def _labels(truth: Image, rng: Generator) -> Image:
     every = np.arange(-_REACH, _REACH + 1, dtype=np.float32)
     below = np.floor(truth).astype(int).ravel().clip(-_REACH, _REACH - 1) + _REACH
     needed = np.convolve(np.bincount(below, minlength=len(every) - 1), [1, 1])
-    nearby = np.convolve(needed > 0, [1, 2, 3, 4, 0, 4, 3, 2, 1], "same") + 0.5
-    priority = needed + nearby / nearby.max() * rng.random(len(every))
+    nearby = np.convolve(needed > 0, [1, 2, 3, 4, 0, 4, 3, 2, 1], "same")
+    # Far rivals are needed too: in a plain region, they match as well as the truth does.
+    priority = needed + (0.7 + 0.3 * nearby / nearby.max()) * rng.random(len(every))
     return every[np.sort(np.argsort(-priority)[:_LABELS])]
